@@ -1,0 +1,33 @@
+"""The failures that a user can do something about. Each message gives the cause and the next step."""
+
+
+class StancegraphError(Exception):
+    """The base of every error that the command line prints without a traceback."""
+
+
+class BadInputError(StancegraphError):
+    """A file, a table or an option cannot be used as it stands."""
+
+
+class SeedError(BadInputError):
+    """The seed hashtags cannot start a propagation."""
+
+
+class MissingStepError(StancegraphError):
+    """A step needs the result of another, which has not run, did not finish or is outdated."""
+
+
+class StudyError(StancegraphError):
+    """The study's folder or database cannot be used: it is busy, too new or someone else's."""
+
+
+class DownloadError(StancegraphError):
+    """Java, Neo4j or a model could not be fetched intact."""
+
+
+class ServerError(StancegraphError):
+    """Neo4j would not start, could not be reached or refused us."""
+
+
+class QueryError(StancegraphError):
+    """Neo4j rejected a Cypher query."""

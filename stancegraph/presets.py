@@ -1,0 +1,19 @@
+"""The choices that the library and the command line share by name."""
+
+from typing import Any, Literal, get_args
+
+from stancegraph.errors import BadInputError
+
+Preset = Literal["default", "paper"]
+"""`paper` does exactly what the papers describe. `default` keeps their stages and does them better."""
+
+Model = Literal["sage", "gat", "gin"]
+DateOrder = Literal["day-first", "month-first"]
+
+OPINIONS = ("graph neural network", "own words and hashtags", "retweet network")
+"""The parts of the default model, in the order of `User.support`."""
+
+
+def check_choice(name: str, value: object, choices: Any) -> None:
+    if value not in get_args(choices):
+        raise BadInputError(f'{name} cannot be "{value}". Choose from: {", ".join(get_args(choices))}.')

@@ -1,0 +1,34 @@
+"""What counts as the same hashtag, and how users' text is kept from becoming a formula."""
+
+import unicodedata
+
+_DOTTED_AND_DOTLESS_I = str.maketrans("İı", "ii")
+
+FORMULA_START = r"^[=+\-@\t\r]"
+"""A spreadsheet runs a cell that starts like this, unless an apostrophe comes first."""
+
+
+def normalise_hashtag(tag: str) -> str:
+    """The one spelling of a hashtag, in data and in seeds: no `#`, no case, one Unicode form.
+
+    İ, I, ı and i are one letter, since a Turkish tag's case cannot be undone without its language.
+    """
+    bare = unicodedata.normalize("NFKC", tag).strip().lstrip("#")
+    folded = bare.translate(_DOTTED_AND_DOTLESS_I).casefold().replace("i\u0307", "i")
+    return unicodedata.normalize("NFKC", folded)
+
+
+def without_accents(tag: str) -> str:
+    """The tag less its Latin, Greek and Cyrillic accents. Marks that are vowels, as in Hindi, stay."""
+    kept = (c for c in unicodedata.normalize("NFD", tag) if not "\u0300" <= c <= "\u036f")
+    return unicodedata.normalize("NFC", "".join(kept))
+
+
+def normalise_side(name: str) -> str:
+    """The key under which "Pro gun", "pro  gun" and " PRO GUN" are one side."""
+    return " ".join(unicodedata.normalize("NFC", name).split()).lower()
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 post" and "1,204 posts"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
