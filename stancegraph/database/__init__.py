@@ -1,0 +1,1 @@
+"""Find Java, fetch and run Neo4j, and talk to it."""

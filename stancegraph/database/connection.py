@@ -1,0 +1,74 @@
+"""Where a study's graph is: in its own server, or in one that the user names."""
+
+import os
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from stancegraph.database.folder import StudyFolder
+from stancegraph.database.gateway import Gateway
+from stancegraph.database.home import USER
+from stancegraph.database.server import EmbeddedServer
+from stancegraph.errors import ServerError, StudyError
+
+DEFAULT_BROWSER_PORT = 7474
+
+
+@dataclass(frozen=True)
+class Status:
+    running: bool
+    uri: str | None
+    browser_url: str | None
+    user: str
+    password: str | None = field(repr=False)
+    """Only ever the embedded server's. The password of your own server is yours to keep."""
+
+
+@dataclass
+class EmbeddedConnection:
+    server: EmbeddedServer
+
+    def open(self) -> Gateway:
+        folder = self.server.folder
+        if folder.exists and folder.settings.uri and not self.server.has_database:
+            raise StudyError(f"this study's graph is on {folder.settings.uri}. Name that server with --uri.")
+        folder.create()
+        return Gateway(self.server.hold().uri, USER, folder.settings.password)
+
+    def close(self) -> None:
+        if self.server.folder.exists:
+            self.server.release()
+
+    def status(self) -> Status:
+        password = self.server.folder.settings.password
+        if state := self.server.running():
+            return Status(True, state.uri, state.browser_url, USER, password)
+        return Status(False, None, None, USER, password)
+
+
+@dataclass
+class RemoteConnection:
+    folder: StudyFolder
+    uri: str
+    user: str
+    database: str | None
+
+    def open(self) -> Gateway:
+        if "@" in self.uri:
+            raise ServerError("the address must not hold a user or password. Use --user and NEO4J_PASSWORD.")
+        password = os.environ.get("NEO4J_PASSWORD")
+        if password is None:
+            raise ServerError(f"{self.uri} needs a password. Put it in the variable NEO4J_PASSWORD.")
+        gateway = Gateway(self.uri, self.user, password, self.database)
+        self.folder.create()
+        return gateway
+
+    def close(self) -> None:
+        """The server is the user's to stop."""
+
+    def status(self) -> Status:
+        self.open().close()
+        host = urlsplit(self.uri).netloc.rsplit(":", 1)[0]
+        return Status(True, self.uri, f"http://{host}:{DEFAULT_BROWSER_PORT}/browser/", self.user, None)
+
+
+Connection = EmbeddedConnection | RemoteConnection

@@ -1,0 +1,128 @@
+"""A study's folder: its identity, its password and the lock that lets one step write at a time."""
+
+import secrets
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from stancegraph.errors import StudyError
+
+FORMAT = 1
+RESULT_FILES = ("stances.csv", "report.html")
+
+
+class Settings(msgspec.Struct, frozen=True):
+    id: str
+    format: int
+    password: str
+    uri: str | None = None
+    """The user's own server, once the graph is there."""
+    generated: bool = False
+    """Whether the posts are the demo's, which never mix with real ones."""
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that only its owner can read, which takes the file's place when the block ends well."""
+    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    draft.touch(mode=0o600)
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+class StudyFolder:
+    """Results lie at the top, beside any files of the user's. The rest is in one private subfolder."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.private = self.path / ".stancegraph"
+        self.cache = self.private / "cache"
+        self._settings_file = self.private / "study.json"
+
+    @property
+    def exists(self) -> bool:
+        return self._settings_file.exists()
+
+    def create(self) -> None:
+        """Make the study, unless it is there already."""
+        if self.exists:
+            return
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not any(self.path.iterdir()):
+                self.path.chmod(0o700)
+                (self.path / ".gitignore").write_text("*\n")
+            self.private.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise StudyError(
+                f"cannot make a study in {self.path}: {error.strerror}. Choose another folder with --study."
+            ) from error
+        (self.private / ".gitignore").write_text("*\n")
+        with FileLock(self.private / "create.lock"):
+            if not self.exists:
+                self._save(Settings(id=str(uuid.uuid4()), format=FORMAT, password=secrets.token_hex(16)))
+
+    @property
+    def settings(self) -> Settings:
+        try:
+            stored = msgspec.json.decode(self._settings_file.read_bytes())
+            check_format(stored["format"])
+            return msgspec.convert(stored, Settings)
+        except (msgspec.MsgspecError, KeyError, TypeError) as error:
+            raise StudyError(f"{self._settings_file} is damaged. Restore it from a backup.") from error
+
+    def remember(self, **changes: object) -> None:
+        self._save(msgspec.structs.replace(self.settings, **changes))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the only one to change this study until the block ends."""
+        lock = FileLock(self.private / "write.lock", blocking=False, is_singleton=True)
+        try:
+            held = lock.acquire()
+        except Timeout:
+            raise StudyError(
+                f"another command is changing the study in {self.path}. Try again when it has finished."
+            ) from None
+        with held:
+            yield
+
+    def set_aside_results(self) -> None:
+        """Rename the result files, which are about to stop being true."""
+        for file in (self.path / name for name in RESULT_FILES):
+            if file.exists():
+                file.replace(file.with_suffix(f".outdated{file.suffix}"))
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for one step's working files, on the study's own disk. Hold `writing` around it."""
+        parent = self.private / "scratch"
+        shutil.rmtree(parent, ignore_errors=True)  # what a killed step left
+        parent.mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+
+    def _save(self, settings: Settings) -> None:
+        write_atomically(self._settings_file, msgspec.json.format(msgspec.json.encode(settings)))
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        raise StudyError(
+            f"this study has format {version}, and this stancegraph reads up to {FORMAT}. "
+            "Upgrade stancegraph to open it."
+        )

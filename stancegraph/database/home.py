@@ -1,0 +1,118 @@
+"""A Neo4j home folder: its configuration, its first password and the Java commands that run on it."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+
+from stancegraph.database import jars
+from stancegraph.database.cache import cache_folder
+from stancegraph.database.folder import write_atomically
+from stancegraph.database.java import find_java
+
+USER = "neo4j"
+MEGABYTE = 2**20
+
+SETTINGS = {
+    "server.default_listen_address": "127.0.0.1",
+    "server.default_advertised_address": "127.0.0.1",
+    "dbms.usage_report.enabled": "false",
+    "server.bolt.telemetry.enabled": "false",
+    "client.allow_telemetry": "false",
+    "dbms.security.procedures.unrestricted": "gds.*",
+    # Short logs and frequent checkpoints bound both the disk and the recovery after a crash.
+    "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.tx_log.preallocate": "false",
+    "db.checkpoint.interval.time": "1m",
+    # Without this, stopping waits nine seconds for nothing.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+}
+
+
+@dataclass(frozen=True)
+class Memory:
+    heap_mb: int
+    page_cache_mb: int
+
+    @classmethod
+    def sized(cls, data_bytes: int, machine_bytes: int) -> "Memory":
+        """Enough for the data, and at most 55% of the machine, since Python trains beside the server."""
+        data, machine = data_bytes // MEGABYTE, machine_bytes // MEGABYTE
+        return cls(heap_mb=min(1536 + data // 4, machine // 4), page_cache_mb=min(1024 + data, machine * 3 // 10))
+
+
+class Home:
+    def __init__(self, path: Path, log: Path | None = None) -> None:
+        self.path = path
+        self.data = path / "data"
+        self.log = log or path / "logs" / "console.log"
+
+    @cached_property
+    def _installation(self) -> Path:
+        return jars.install(jars.locked_jars())
+
+    def configure(self, settings: dict[str, object]) -> None:
+        every = {**SETTINGS, "server.directories.plugins": self._installation / "plugins", **settings}
+        # The file is read as Java properties, whose escapes are JSON's.
+        lines = [f"{name}={json.dumps(str(value))[1:-1]}\n" for name, value in every.items()]
+        for folder in (self.path / "conf", self.path / "logs", self.log.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        (self.path / "conf" / "neo4j.conf").write_text("".join(lines))
+
+    def set_first_password(self, password: str) -> None:
+        """Do what `neo4j-admin dbms set-initial-password` does, without the password in any arguments."""
+        salt, iterations = secrets.token_bytes(32), 1024
+        digest = salt + password.encode()
+        for _ in range(iterations):
+            digest = hashlib.sha256(digest).digest()
+        (self.data / "dbms").mkdir(parents=True, exist_ok=True)
+        line = f"{USER}:SHA-256,{digest.hex()},{salt.hex()},{iterations}:\n"
+        write_atomically(self.data / "dbms" / "auth.ini", line.encode())
+
+    def java_command(self, main_class: str, memory: Memory) -> list[str]:
+        """The first run of each class saves the classes that it loaded, which halves later start-ups."""
+        java = find_java().resolve()
+        classpath = os.pathsep.join(str(self._installation / part / "*") for part in ("lib", "plugins"))
+        stamps = [main_class, java, java.stat().st_mtime, (self._installation / "lib").stat().st_mtime]
+        archive = cache_folder() / f"{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}.jsa"
+        (self.path / archive.name).unlink(missing_ok=True)
+        return [
+            str(java),
+            *(
+                [f"-XX:SharedArchiveFile={archive}", "-XX:+VerifySharedSpaces"]
+                if archive.exists()
+                else [f"-XX:ArchiveClassesAtExit={self.path / archive.name}", "-Xlog:cds*=off"]
+            ),
+            *(f"-Xms{memory.heap_mb // 2}m", f"-Xmx{memory.heap_mb}m", "-XX:+UseParallelGC"),
+            *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
+            "-Dfile.encoding=UTF-8",
+            *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
+            *("-cp", classpath, main_class),
+        ]
+
+    def share_saved_classes(self) -> None:
+        """Call once the Java command has ended."""
+        for archive in self.path.glob("*.jsa"):
+            draft = cache_folder() / f"{secrets.token_hex(8)}.part"
+            shutil.move(archive, draft)
+            draft.replace(cache_folder() / archive.name)
+
+    def last_complaint(self) -> str:
+        """The root cause that the last Java command logged, and where to read the rest."""
+        lines = self.log.read_text(errors="replace").strip().splitlines() or ["no output"]
+        causes = [line for line in lines if re.search(r"Caused by|Error|Exception:", line)] or lines
+        return f"{causes[-1].strip()[:300]}\nThe full log is {self.log}"
+
+
+def memory_for(folder: Path) -> Memory:
+    """The memory that suits this machine and the files in a folder."""
+    size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+    return Memory.sized(size, psutil.virtual_memory().total)
