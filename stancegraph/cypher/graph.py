@@ -1,0 +1,127 @@
+"""A study's graph: named queries in, tables out, in pages and batches that bound the memory."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import polars as pl
+from polars._typing import PolarsDataType
+
+from stancegraph.cypher import query_text
+from stancegraph.database.connection import Connection, RemoteConnection
+from stancegraph.database.folder import FORMAT, StudyFolder, check_format
+from stancegraph.database.gateway import Gateway, Row
+from stancegraph.errors import ServerError, StudyError
+from stancegraph.progress import working
+
+T = TypeVar("T")
+R = TypeVar("R")
+Schema = Mapping[str, PolarsDataType]
+
+WRITE_BATCH_ROWS = 20_000
+PAGE_WEIGHT = 50_000
+THREADS = 2
+OLDEST_NEO4J = (5, 23)
+
+
+class Graph:
+    """Connects at first use, so a step can check its input before any server starts."""
+
+    def __init__(self, folder: StudyFolder, connection: Connection) -> None:
+        self.folder, self.connection = folder, connection
+        self._gateway: Gateway | None = None
+
+    @property
+    def gateway(self) -> Gateway:
+        return self._gateway or self.connect()
+
+    def connect(self) -> Gateway:
+        if self._gateway is None:
+            self._gateway = self.connection.open()
+            try:
+                self._check_that_it_is_ours()
+            except BaseException:
+                self.disconnect()
+                raise
+        return self._gateway
+
+    def disconnect(self) -> None:
+        if self._gateway:
+            self._gateway.close()
+        self._gateway = None
+
+    def close(self) -> None:
+        self.disconnect()
+        self.connection.close()
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.gateway.run(query_text(name), **parameters)
+
+    def run_in_batches(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Run a query that commits as it goes (`IN TRANSACTIONS`)."""
+        return [dict(record) for record in self.gateway.run_unmanaged(query_text(name), parameters)]
+
+    def table(self, name: str, schema: Schema, /, **parameters: Any) -> pl.DataFrame:
+        """Some of a query's columns. They travel as one list, which is many times faster than as rows."""
+        columns = ", ".join(f"`{column}`" for column in schema)
+        packed = f"CALL () {{\n{query_text(name)}\n}} RETURN collect([{columns}]) AS rows"
+        rows = self.gateway.run(packed, **parameters)[0]["rows"]
+        return pl.DataFrame([[row[index] for row in rows] for index in range(len(schema))], schema, orient="col")
+
+    def pages(self, name: str, schema: Schema, users: pl.DataFrame, /, **parameters: Any) -> Iterator[pl.DataFrame]:
+        """`table` for a query that takes `$nodes`, over these users (`node`, `posts`) a page at a time."""
+        nodes = (page["node"].to_list() for page in paged(users))
+        return self._overlapped(lambda page: self.table(name, schema, nodes=page, **parameters), nodes)
+
+    def whole(self, name: str, schema: Schema, users: pl.DataFrame, /, **parameters: Any) -> pl.DataFrame:
+        """All the `pages` together."""
+        return pl.concat([pl.DataFrame(schema=schema), *self.pages(name, schema, users, **parameters)])
+
+    def write(self, name: str, rows: pl.DataFrame, /, **parameters: Any) -> None:
+        """Run a query that takes `$rows` over a table, one transaction a batch."""
+        batches = (batch.to_dicts() for batch in rows.iter_slices(WRITE_BATCH_ROWS))
+        deque(self._overlapped(lambda batch: self.run(name, rows=batch, **parameters), batches), maxlen=0)
+
+    def claim(self) -> None:
+        """Mark the database as this study's, and give it the uniqueness constraints."""
+        self.run("study/claim", id=self.folder.settings.id, format=FORMAT)
+        if isinstance(self.connection, RemoteConnection):
+            self.folder.remember(uri=self.connection.uri)
+        with working("Indexing"):
+            for constraint in query_text("study/constraints").split(";")[:-1]:
+                self.gateway.run(constraint)
+
+    def _overlapped(self, work: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
+        """Results in order, with Neo4j busy on the next job while Python handles the last."""
+        self.connect()  # before the threads can race to
+        with ThreadPoolExecutor(THREADS) as pool:
+            under_way: deque[Future[R]] = deque()
+            for job in jobs:
+                under_way.append(pool.submit(work, job))
+                if len(under_way) > THREADS:
+                    yield under_way.popleft().result()
+            while under_way:
+                yield under_way.popleft().result()
+
+    def _check_that_it_is_ours(self) -> None:
+        if isinstance(self.connection, RemoteConnection):
+            version = self.run("study/version")[0]["version"]
+            if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
+                raise ServerError(f"{self.connection.uri} runs Neo4j {version}. stancegraph needs 5.23 or later.")
+        found = self.run("study/owner")[0]
+        if found["id"] == self.folder.settings.id:
+            check_format(found["format"])
+        elif found["id"] or found["occupied"]:
+            whose = "another study" if found["id"] else "nodes with the labels that stancegraph uses"
+            raise StudyError(
+                f"the database at {self.gateway.uri} already holds {whose}, and was left as it is. "
+                "Use an empty database, or the --study folder that it belongs to."
+            )
+
+
+def paged(users: pl.DataFrame) -> list[pl.DataFrame]:
+    """Users in pages of about equal work, which follows their number of posts."""
+    page = (users["posts"].fill_null(0) + 1).cum_sum() // PAGE_WEIGHT
+    return users.with_columns(page=page).partition_by("page", include_key=False)

@@ -1,0 +1,128 @@
+"""Reciprocal propagation: seed hashtags label users, who label more hashtags, and so on.
+
+Neo4j does all the counting and labelling. This module only drives the rounds.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs, recording
+from stancegraph.presets import Preset
+from stancegraph.progress import log, stopwatch, working
+
+MOST_ROUNDS = 100
+TALLY_BATCH = 200_000
+TOP_HASHTAGS = 10
+
+
+@dataclass(frozen=True)
+class Rules:
+    label_users: Mapping[str, Any]
+    hashtag_query: str
+    label_hashtags: Mapping[str, Any]
+
+
+RULES: dict[Preset, Rules] = {
+    "paper": Rules({"least_share": 0.0, "keep_seed_users": False}, "propagate/label_hashtags_paper", {}),
+    "default": Rules(
+        {"least_share": 0.7, "keep_seed_users": True},
+        "propagate/label_hashtags",
+        {"least_users": 3, "least_ratio": 5.0, "z": 1.64},
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Round:
+    round: int
+    hashtags: dict[str, int]
+    """How many each side had when the round began."""
+    users: dict[str, int]
+    moved: int
+
+
+@dataclass(frozen=True)
+class Propagated:
+    users: dict[str, int]
+    rounds: list[Round]
+    converged: bool
+    top_hashtags: dict[str, list[str]]
+    seconds: float
+
+
+def propagate(graph: Graph, seeds: Mapping[str, str], blocked: Iterable[str], preset: Preset) -> Propagated:
+    """`seeds` gives each normalised hashtag its side."""
+    elapsed = stopwatch()
+    sides, blocked = sorted(set(seeds.values())), sorted(blocked)
+    settings = {"seeds": dict(seeds), "sides": sides, "blocked": blocked, "preset": preset}
+    with recording(graph, "propagate", settings, [Runs(graph).require("load")]) as run, working("Propagating"):
+        graph.run_in_batches("propagate/reset_users")
+        graph.run_in_batches("propagate/reset_hashtags")
+        planted = [{"hashtag": hashtag, "stance": side} for hashtag, side in seeds.items()]
+        graph.run("propagate/plant_seeds", seeds=planted, blocked=blocked)
+        rounds, converged = _drive(graph, dict(seeds), sides, RULES[preset])
+        labelled = graph.run("propagate/labelled_hashtags")
+        top = {side: [row["hashtag"] for row in labelled if row["stance"] == side][:TOP_HASHTAGS] for side in sides}
+        run.result = result = Propagated(rounds[-1].users, rounds, converged, top, elapsed())
+    return result
+
+
+def labelled_hashtags(graph: Graph) -> pl.DataFrame:
+    """Each hashtag with a side, and why it joined: how many of that side's users had it, and how many others."""
+    sides = Runs(graph).require("propagate").settings["sides"]
+    schema = {"hashtag": pl.String, "stance": pl.String, "seed": pl.Boolean, "round": pl.Int64, "users": pl.Int64}
+    table = graph.table(
+        "propagate/labelled_hashtags", {**schema, "score": pl.Float64, "joined_with": pl.List(pl.Int64)}
+    )
+    tallies = pl.col("joined_with").list
+    own = tallies.get(pl.col("stance").cast(pl.Enum(sides)).to_physical())
+    return table.with_columns(own_side_users=own, other_side_users=tallies.sum() - own).drop("joined_with")
+
+
+def _drive(graph: Graph, hashtags: dict[str, str], sides: list[str], rules: Rules) -> tuple[list[Round], bool]:
+    sizes = dict.fromkeys(sides, 0)
+    rounds: list[Round] = []
+    changed, seen = list(hashtags), {frozenset(hashtags.items())}
+    for number in range(1, MOST_ROUNDS + 1):
+        moved = _label_users(graph, changed, sizes, from_seeds=number == 1, **rules.label_users)
+        held = list(hashtags.values())
+        rounds.append(Round(number, {side: held.count(side) for side in sides}, dict(sizes), moved))
+        log.info("Round %d: %s", number, _describe(rounds[-1]))
+        if not moved:
+            return rounds, True
+        rows = graph.run(
+            rules.hashtag_query, sides=sides, sizes=list(sizes.values()), round=number, **rules.label_hashtags
+        )
+        if not rows:
+            return rounds, True
+        changed = [row["hashtag"] for row in rows]
+        hashtags = {
+            tag: side for tag, side in (hashtags | {row["hashtag"]: row["stance"] for row in rows}).items() if side
+        }
+        if (state := frozenset(hashtags.items())) in seen:
+            log.warning("the labels go round in a cycle, so propagation stopped after round %d.", number)
+            return rounds, False
+        seen.add(state)
+    log.warning("the labels were still changing after %d rounds, so propagation stopped.", MOST_ROUNDS)
+    return rounds, False
+
+
+def _label_users(graph: Graph, changed: list[str], sizes: dict[str, int], **rules: Any) -> int:
+    """Relabel the users of the changed hashtags, bring the tallies and `sizes` up to date, and count the movers."""
+    moves = graph.run_in_batches("propagate/label_users", changed=changed, **rules)
+    for move in moves:
+        nodes, shift = move["nodes"], [(side == move["now"]) - (side == move["was"]) for side in sizes]
+        for start in range(0, len(nodes), TALLY_BATCH):
+            graph.run("propagate/tally", nodes=nodes[start : start + TALLY_BATCH], shift=shift)
+        for side, step in zip(sizes, shift, strict=True):
+            sizes[side] += step * len(nodes)
+    return sum(len(move["nodes"]) for move in moves)
+
+
+def _describe(done: Round) -> str:
+    sides = (f"{side} {users:,} users, {done.hashtags[side]:,} hashtags" for side, users in done.users.items())
+    return f"{'; '.join(sides)} ({done.moved:,} moved)"
