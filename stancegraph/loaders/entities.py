@@ -1,0 +1,64 @@
+"""Hashtags, mentions and links: those in a post's text, joined with those that its format lists."""
+
+import polars as pl
+
+from stancegraph.loaders.posts import ACCOUNT
+
+URL = r"(?:https?://|www\.|pic\.twitter\.com/)\S+"
+
+# One pass finds all three, so nothing is found inside a URL. A match keeps the character that glues it to a
+# word (me@example.org, &#x27;) and the ellipsis that cuts it, and either disqualifies it below.
+_TOKEN = rf"{URL}|[A-Za-z0-9&/]?[#＃]\w+…?|[A-Za-z0-9_]?[@＠][A-Za-z0-9_]+…?"
+_HASHTAG = r"^/?[#＃]\w*[^\W\d_]\w*$"
+_MENTION = r"^[@＠]\w+$"
+_DOMAIN = r"^(?:https?://)?(?:[^/@\s]*@)?(?:www\.)?([^/:?#\s]+)"
+_WRAPPERS = ["t.co", "pic.twitter.com"]
+"""Twitter's own short links say nothing of where they lead, so they stay in the text only."""
+
+
+def with_entities(posts: pl.DataFrame) -> pl.DataFrame:
+    """Complete `hashtags`, `mentions` and `urls`. Hashtags are still spelt as the author spelt them."""
+    token = pl.element()
+    tokens = pl.col("tokens")
+    whole_url = token.str.contains(r"^(?:https?://|www\.)[^…]+$")
+    return (
+        posts.with_columns(
+            tokens=pl.col("text").fill_null("").str.extract_all(_TOKEN), listed=pl.col("mentions").is_not_null()
+        )
+        .with_columns(pl.col("hashtags", "mentions", "urls").fill_null([]))
+        .with_columns(
+            hashtags=pl.concat_list(
+                "hashtags", tokens.list.filter(token.str.contains(_HASHTAG)).list.eval(token.str.strip_prefix("/"))
+            ),
+            urls=pl.concat_list(
+                "urls", tokens.list.filter(whole_url).list.eval(token.str.strip_chars_end(".,;:!?)]}\"'”’"))
+            ).list.filter(~domain(token).is_in(_WRAPPERS)),
+            mentions=pl.concat_list("mentions", _mentions_in_text(tokens)),
+        )
+        .drop("tokens", "listed")
+    )
+
+
+def domain(url: pl.Expr) -> pl.Expr:
+    return url.str.to_lowercase().str.extract(_DOMAIN)
+
+
+def _mentions_in_text(tokens: pl.Expr) -> pl.Expr:
+    """The handles that the format does not list. One that lists ids alone is taken at its word."""
+    handles = tokens.list.filter(pl.element().str.contains(_MENTION)).list.eval(pl.element().str.slice(1))
+    listed = pl.col("mentions").list.eval(pl.element().struct.field("handle")).list.drop_nulls()
+    trusted = pl.col("listed") & (listed.list.len() == 0)
+    written = handles.list.slice(pl.when(trusted).then(handles.list.len()).otherwise(_opening_names()))
+    lower = pl.element().str.to_lowercase()
+    beyond = written.list.eval(lower).list.set_difference(listed.list.eval(lower))
+    unlisted = pl.when("listed").then(beyond).otherwise(written)
+    as_account = pl.struct(id=pl.lit(None, pl.String), handle=pl.element())
+    return unlisted.list.eval(as_account).cast(pl.List(ACCOUNT))
+
+
+def _opening_names() -> pl.Expr:
+    """How many handles open the text only because the post is a retweet or a reply: one, or none."""
+    text = pl.col("text").fill_null("")
+    replies_to_other = pl.col("reply_user_id").ne_missing(pl.col("author_id")) & pl.col("reply_user_id").is_not_null()
+    unnamed_reply = replies_to_other & pl.col("reply_handle").is_null() & text.str.contains(r"^@[A-Za-z0-9_]+\s")
+    return (text.str.contains(r"^RT @[A-Za-z0-9_]+(?:$|[^…A-Za-z0-9_])") | unnamed_reply).cast(pl.UInt32)

@@ -1,0 +1,151 @@
+"""What a format is: a way to recognise it, a table of field names, and any code peculiar to it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import polars as pl
+
+from stancegraph.loaders.spreadsheet import LINE, column_key
+
+Json = dict[str, Any]
+Post = dict[str, Any]
+"""Some of the fields of `posts.RAW_SCHEMA`."""
+
+
+@dataclass(frozen=True)
+class JsonFormat:
+    name: str
+    recognises: Callable[[Json], bool]
+    read: Callable[[Json], Iterable[Post]]
+    fields: "Fields"
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    name: str
+    signature: str
+    """Columns that only this format has, with spaces between them."""
+    columns: Mapping[str, str]
+    """For each field, the names that its column goes by: the best first, with spaces between them."""
+    finish: Callable[[pl.DataFrame], pl.DataFrame] = lambda posts: posts
+    """Takes and gives a batch under its field names. Every field of `columns` is there, if only as nulls."""
+
+    def recognises(self, header: Sequence[str]) -> bool:
+        return set(map(column_key, self.signature.split())) <= set(map(column_key, header))
+
+    def match(self, header: Sequence[str]) -> dict[str, str]:
+        """The column that each field is read from."""
+        by_key = {column_key(name): name for name in reversed(header)}
+        matched = {}
+        for field, names in self.columns.items():
+            if found := [by_key[key] for key in map(column_key, names.split()) if key in by_key]:
+                matched[field] = found[0]
+        return matched
+
+
+class Fields:
+    """Where each field is in a JSON object: dotted paths, the best first, with spaces between them."""
+
+    def __init__(self, **paths: str) -> None:
+        self.paths = paths
+        self._steps = [(field, [path.split(".") for path in each.split()]) for field, each in paths.items()]
+
+    def read(self, record: Any) -> Post:
+        """The fields that are there, as text."""
+        post = {}
+        for field, paths in self._steps:
+            for path in paths:
+                value = record
+                for key in path:
+                    value = value.get(key) if type(value) is dict else None
+                if value is not None and (text := scalar(value)):
+                    post[field] = text
+                    break
+        return post
+
+
+def scalar(value: Any) -> str | None:
+    if type(value) is str:
+        return value
+    return str(value) if type(value) in (int, float, Decimal) else None
+
+
+def child(record: Any, *path: str) -> Json:
+    """The object at a path, or an empty one."""
+    for key in path:
+        record = record.get(key) if type(record) is dict else None
+    return record if type(record) is dict else {}
+
+
+def items(record: Json, key: str) -> list[Any]:
+    """The list under a key, or an empty one."""
+    value = record.get(key)
+    return value if type(value) is list else []
+
+
+def children(record: Json, key: str) -> list[Json]:
+    return [item for item in items(record, key) if type(item) is dict]
+
+
+def texts(objects: Iterable[Json], *keys: str) -> list[str]:
+    """From each object, the first of these keys that holds text."""
+    found = (next((item[key] for key in keys if type(item.get(key)) is str), None) for item in objects)
+    return [text for text in found if text]
+
+
+def accounts(objects: Iterable[Json], id_key: str, handle_key: str) -> list[Json] | None:
+    """Mentions, or None where there are none, which leaves them to be read from the text."""
+    return [{"id": scalar(item.get(id_key)), "handle": scalar(item.get(handle_key))} for item in objects] or None
+
+
+def link(post: Post, kind: str, carried: Iterable[Post]) -> list[Post]:
+    """Point a post at the first of the posts that it carries, and give those back as embedded ones.
+
+    A retweet's own text and entities are cut short, so it takes the original's.
+    """
+    carried = list(carried)
+    if not carried:
+        return []
+    target = carried[0]
+    for theirs, ours in (("id", "id"), ("author_id", "user_id"), ("author_handle", "handle")):
+        if target.get(theirs):
+            post[f"{kind}_{ours}"] = target[theirs]
+    if kind == "retweet" and target.get("text"):
+        opening = post.get("text", "").partition(" ")[2].partition(":")[0]
+        if post.get("text", "").startswith("RT @") and "retweet_handle" not in post:
+            post["retweet_handle"] = opening[1:]
+        post.update({key: target.get(key) for key in ("text", "plain", "hashtags", "mentions", "urls")})
+        if "retweet_handle" in post:
+            post["text"] = f"RT @{post['retweet_handle']}: {post['text']}"
+    return list(embedded(carried, post.get("created_at")))
+
+
+def embedded(posts: Iterable[Post], captured_at: str | None) -> Iterator[Post]:
+    """Mark posts as carried inside another. One with no content is only a reference, and is left out."""
+    for post in posts:
+        if "text" in post or "created_at" in post:
+            yield {**post, "embedded": True, "captured_at": captured_at}
+
+
+def is_true(flag: str) -> pl.Expr:
+    return pl.col(flag).str.to_lowercase().is_in(["true", "yes", "1"])
+
+
+def listed(cell: str, pattern: str) -> pl.Expr:
+    """The matches in a cell that holds a list, whatever its brackets, quotes and separators."""
+    return pl.col(cell).str.extract_all(pattern)
+
+
+def listed_urls(cell: str = "urls") -> pl.Expr:
+    return listed(cell, r"""https?://(?:[^\s"'|,;\]]|[,;][^\sh"'])+""").alias("urls")
+
+
+def carried_columns(posts: pl.DataFrame, kind: str) -> pl.DataFrame:
+    """The retweeted or quoted posts that a table spells out in `{kind}_text` and its neighbours."""
+    names = {"id": "id", "user_id": "author_id", "handle": "author_handle", "name": "author_name"}
+    names |= {same: same for same in ("text", "created_at", "likes", "description", "location")}
+    present = {ours: f"{kind}_{theirs}" for theirs, ours in names.items() if f"{kind}_{theirs}" in posts.columns}
+    with_text = posts.filter(~pl.col(f"{kind}_text").str.strip_chars().is_in(["", "NA"]))
+    return with_text.select(LINE, **present, captured_at="created_at", embedded=True)

@@ -1,0 +1,67 @@
+"""Ids that cannot be trusted, and ids for the posts that have none."""
+
+import polars as pl
+
+from stancegraph.loaders.posts import POST_IDS, REFERENCES, USER_IDS, digest
+
+MADE_UP = ("post:", "stub:")
+"""The prefixes of the post ids that stancegraph makes, which no platform knows."""
+
+
+def drop_rounded(posts: pl.DataFrame) -> tuple[pl.DataFrame, int]:
+    """Blank the ids that lost digits in a spreadsheet, and count them."""
+    present = [name for name in (*POST_IDS, *USER_IDS) if posts[name].null_count() < len(posts)]
+    if not present:
+        return posts, 0
+    posts = posts.with_columns(without_decimals(pl.col(present)))
+    rounded = {name: is_rounded(pl.col(name)) for name in present}
+    for name in {f"{kind}_id" for kind in REFERENCES}.intersection(present):
+        # Where the post's own id was rounded, a reference of just 15 digits is the start of a longer one.
+        rounded[name] |= is_rounded(pl.col("id")) & (pl.col(name).str.len_bytes() == 15)
+    flags = posts.select(**rounded).fill_null(False)
+    kept = (pl.when(~flags[name]).then(pl.col(name)).alias(name) for name in present)
+    return posts.with_columns(kept), sum(flags.sum().row(0))
+
+
+def without_decimals(ids: pl.Expr) -> pl.Expr:
+    """12.0 and '12 as 12. Up to 15 digits, a spreadsheet's number is exact."""
+    return ids.str.replace(r"^(\d{1,15})[.,]0+$|^'(\d+)$", "${1}${2}")
+
+
+def is_rounded(ids: pl.Expr) -> pl.Expr:
+    """True for 5.7E+17, and for 570306133677760000 in a column where most long ids end like that."""
+    zero_filled = ids.str.contains(r"^\d{15}00+$")
+    long_ids = ids.filter(ids.str.len_bytes() >= 17)
+    mostly = (zero_filled.sum() > long_ids.len() / 2) & (ids.filter(zero_filled).n_unique() >= 3)
+    return ids.str.contains(r"^\d+([.,]\d*)?[eE]\+\d+$|^\d+[.,]\d+([eE]\d+)?$") | (zero_filled & mostly)
+
+
+def as_written(id_column: str, handle_column: str) -> pl.Expr:
+    """A user as this row names them, which no other row can change."""
+    return pl.coalesce(id_column, pl.col(handle_column).str.to_lowercase())
+
+
+class IdMaker:
+    """Gives one file's posts a `digest` of their content, and an id to each that lacks one.
+
+    The id is the digest and the row's number among identical rows, so every row is a post and a
+    second load of the file adds nothing.
+    """
+
+    def __init__(self) -> None:
+        self._seen = pl.DataFrame(schema={"digest": pl.UInt64, "earlier": pl.UInt32})
+
+    def __call__(self, posts: pl.DataFrame) -> pl.DataFrame:
+        targets = [pl.coalesce(f"{k}_id", as_written(f"{k}_user_id", f"{k}_handle")) for k in REFERENCES]
+        author, time = as_written("author_id", "author_handle"), pl.col("created_at").dt.epoch("ms")
+        posts = posts.with_columns(digest=digest(author, time, pl.col("text"), *targets))
+        if not posts["id"].has_nulls():
+            return posts
+        lacking = pl.col("id").is_null()
+        posts = posts.join(self._seen, on="digest", how="left", maintain_order="left").with_columns(
+            number=pl.col("earlier").fill_null(0) + lacking.cum_sum().over("digest")
+        )
+        latest = posts.filter(lacking).select("digest", earlier="number")
+        self._seen = pl.concat([self._seen, latest]).group_by("digest").max()
+        made = pl.format("post:{}-{}", "digest", "number")
+        return posts.with_columns(id=pl.coalesce("id", made)).drop("earlier", "number")

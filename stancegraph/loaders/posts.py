@@ -1,0 +1,96 @@
+"""The table of posts that every format is read into, and the tidying that they all share."""
+
+import polars as pl
+import xxhash
+
+from stancegraph.loaders.spreadsheet import LINE
+
+REFERENCES = ("retweet", "quote", "reply")
+ACCOUNT = pl.Struct({"id": pl.String, "handle": pl.String})
+
+TEXT_FIELDS = (
+    *("id", "text", "created_at", "lang", "likes", "conversation_id"),
+    *("author_id", "author_handle", "author_name", "description", "location"),
+    *(f"{kind}_{part}" for kind in REFERENCES for part in ("id", "user_id", "handle")),
+)
+"""What a format gives as it stands in the file. These are the names that `--column` takes."""
+
+RAW_SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(TEXT_FIELDS, pl.String()),
+        "hashtags": pl.List(pl.String),  # beyond those in the text
+        "mentions": pl.List(ACCOUNT),
+        "urls": pl.List(pl.String),
+        "embedded": pl.Boolean(),
+        "captured_at": pl.String(),  # for an embedded post, the time of the post that carries it
+        "is_retweet": pl.Boolean(),
+        "promoted": pl.Boolean(),
+        "plain": pl.Boolean(),  # the text has no HTML entities to undo
+        LINE: pl.UInt32(),
+    }
+)
+
+POST_IDS = ("id", "conversation_id", *(f"{kind}_id" for kind in REFERENCES))
+USER_IDS = ("author_id", *(f"{kind}_user_id" for kind in REFERENCES))
+HANDLES = ("author_handle", *(f"{kind}_handle" for kind in REFERENCES))
+
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&#x27;": "'"}
+_BLANKS = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "None", "missing", "absent", "-1"]
+
+
+def conform(given: pl.DataFrame) -> pl.DataFrame:
+    """Whatever fields a format gave, as a full table with blanks as nulls."""
+    full = given.match_to_schema(RAW_SCHEMA, missing_columns="insert", extra_columns="ignore")
+    flags = pl.col(pl.Boolean).fill_null(False)
+    full = full.with_columns(flags, pl.col(TEXT_FIELDS).str.strip_chars(" \t\r\n\0").replace("", None))
+    never_words = pl.col(*POST_IDS, *USER_IDS, *HANDLES[1:], "created_at", "likes")
+    return full.with_columns(
+        pl.when(~never_words.is_in(_BLANKS)).then(never_words),
+        pl.col("lang", "description", "location").replace("NA", None),  # how R writes a blank
+    )
+
+
+def tidy(posts: pl.DataFrame) -> pl.DataFrame:
+    """Undo what formats do to text, and read from the text what they leave out."""
+    text = pl.col("text")
+    handles = pl.col(HANDLES).str.strip_chars_start("@")
+    unescaped = pl.when("plain").then(text).otherwise(text.str.replace_many(_ENTITIES))
+    posts = posts.with_columns(
+        _composed(posts.select(unescaped).to_series()).alias("text"),
+        pl.when(handles != "").then(handles),
+        pl.col("likes").cast(pl.Float64, strict=False).cast(pl.Int64, strict=False),
+        pl.col("lang").str.to_lowercase(),
+    )
+    retweeted = pl.coalesce(text.str.extract(r"^RT @([^\s:]+):"), text.str.extract(r"^RT @([A-Za-z0-9_]+)"))
+    posts = posts.with_columns(retweet_handle=pl.coalesce("retweet_handle", retweeted))
+    posts = posts.with_columns(is_retweet=pl.col("is_retweet") | refers("retweet"))
+
+    # A retweet's quote, reply and likes are the original's. Some formats also drop its "RT @name:".
+    own = pl.col("likes", r"^(quote|reply)_.*$")
+    prefixed = pl.when(~text.str.starts_with("RT @")).then(pl.format("RT @{}: {}", "retweet_handle", text))
+    posts = posts.with_columns(pl.when(~pl.col("is_retweet")).then(own), text=pl.coalesce(prefixed, text))
+
+    opener = text.str.extract(r"^@(\w+)\b")
+    knows_only_post = pl.col("reply_id").is_not_null() & pl.col("reply_user_id").is_null()
+    return posts.with_columns(reply_handle=pl.coalesce("reply_handle", pl.when(knows_only_post).then(opener)))
+
+
+def _composed(texts: pl.Series) -> pl.Series:
+    """Unicode's NFC. It is slow, so only texts with a combining character go through it."""
+    loose = texts.str.contains(r"[\p{M}\u1100-\u11ff]").arg_true()
+    return texts.scatter(loose, texts[loose].str.normalize("NFC"))
+
+
+def refers(kind: str) -> pl.Expr:
+    """Whether a post retweets, quotes or replies to anything."""
+    return pl.any_horizontal(pl.col(f"{kind}_id", f"{kind}_user_id", f"{kind}_handle").is_not_null())
+
+
+def digest(*parts: pl.Expr) -> pl.Expr:
+    """A 64-bit hash that is the same on every machine and in every version, as Polars' own is not."""
+
+    def hashed(texts: pl.Series) -> pl.Series:
+        return pl.Series(list(map(xxhash.xxh3_64_intdigest, texts.cast(pl.Binary).to_list())), dtype=pl.UInt64)
+
+    joined = pl.concat_str([part.cast(pl.String).fill_null("") for part in parts], separator="\x1f")
+    return joined.map_batches(hashed, pl.UInt64, is_elementwise=True)

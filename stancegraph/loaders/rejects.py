@@ -1,0 +1,26 @@
+"""The parts of the input that could not be read."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+LISTED = 1000
+
+
+@dataclass(frozen=True)
+class Reject:
+    file: str
+    line: int
+    reason: str
+
+
+@dataclass
+class Rejects:
+    """Counts every reject by reason, and keeps the places of the first thousand."""
+
+    by_reason: Counter[str] = field(default_factory=Counter)
+    listed: list[Reject] = field(default_factory=list)
+
+    def add(self, file: str, line: int, reason: str) -> None:
+        self.by_reason[reason] += 1
+        if len(self.listed) < LISTED:
+            self.listed.append(Reject(file, line, reason))

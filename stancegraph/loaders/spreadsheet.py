@@ -1,0 +1,180 @@
+"""Tables as people save them: CSV with any separator, Excel workbooks and Parquet.
+
+Every cell is read as text, and the header is the first row that the caller recognises as one.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from stancegraph.database.folder import replacing
+from stancegraph.errors import BadInputError
+from stancegraph.loaders.sources import ARCHIVE_DAMAGE, ZIP_MAGIC, Source
+from stancegraph.text import FORMULA_START
+
+BATCH_ROWS = 100_000
+ROWS_ABOVE_HEADER = 30
+SEPARATORS = ",;\t|"
+LINE = "#line"
+"""The column that holds each row's place in its file."""
+
+IsHeader = Callable[[Sequence[str]], bool]
+Reject = Callable[[int, str], None]
+NumberedRow = tuple[int, Sequence[str]]
+
+
+class NoHeaderError(BadInputError):
+    def __init__(self, name: str, first_row: Sequence[str]) -> None:
+        super().__init__(f"{name} has no header row that could be recognised.")
+        self.first_row = [cell.strip()[:40] for cell in first_row if cell.strip()][:30]
+
+
+def column_key(name: str) -> str:
+    """The form in which "Tweet ID", "tweetId" and "tweet_id" are the same column."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def read_table(
+    source: Source, is_header: IsHeader, reject: Reject, advance: Callable[[float], None] = lambda _: None
+) -> Iterator[pl.DataFrame]:
+    """The table in batches, under the names in its header, with a `LINE` column."""
+    with source.open(advance) as content:
+        magic = content.read(4)
+        content.seek(0)
+        if magic == b"PAR1":
+            yield from _parquet(source.name, content, is_header)
+        elif magic == ZIP_MAGIC:
+            yield from _workbook(source.name, content, is_header, reject)
+        else:
+            yield from _delimited(source.name, content, is_header, reject)
+
+
+def read_small_table(source: Source, is_header: IsHeader) -> pl.DataFrame:
+    """A table that a person typed, whole. One damaged row fails it."""
+
+    def refuse(line: int, reason: str) -> None:
+        raise BadInputError(f"{source.name}, line {line}: {reason}. Mend that row.")
+
+    table = pl.concat(read_table(source, is_header, refuse))
+    cells = pl.exclude(LINE).str.strip_chars().replace("", None)
+    return table.with_columns(cells).filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
+
+
+def as_text(frame: pl.DataFrame, first_line: int = 1) -> pl.DataFrame:
+    """A typed table in the shape of a read one. Nested columns other than lists of text are dropped."""
+    cells = [
+        pl.col(name).list.join(" ") if kind == pl.List(pl.String) else pl.col(name).cast(pl.String)
+        for name, kind in frame.schema.items()
+        if kind == pl.List(pl.String) or not (kind.is_nested() or kind in (pl.Object, pl.Binary, pl.Duration))
+    ]
+    return frame.select(cells).with_row_index(LINE, first_line)
+
+
+def write_csv(table: pl.DataFrame, path: Path) -> None:
+    """Write a table whole or not at all, with no cell that a spreadsheet would run as a formula."""
+    with replacing(path) as draft:
+        table.with_columns(pl.col(pl.String).str.replace(f"({FORMULA_START})", "'$1")).write_csv(draft)
+
+
+def _parquet(name: str, content: BinaryIO, is_header: IsHeader) -> Iterator[pl.DataFrame]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(content)
+        if not is_header(file.schema_arrow.names):
+            raise NoHeaderError(name, file.schema_arrow.names)
+        line = 1
+        for batch in chain(file.iter_batches(BATCH_ROWS), [file.schema_arrow.empty_table()]):
+            yield as_text(pl.DataFrame(batch), line)
+            line += len(batch)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise BadInputError(f"{name} is a damaged Parquet file ({error}). Save it again.") from error
+
+
+def _workbook(name: str, content: BinaryIO, is_header: IsHeader, reject: Reject) -> Iterator[pl.DataFrame]:
+    import python_calamine
+
+    try:
+        book = python_calamine.load_workbook(content)
+        sheets = [book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names]
+    except python_calamine.CalamineError as error:
+        raise BadInputError(f"{name} is a zip archive or workbook that is damaged or cut short.") from error
+    tables = [[[_cell_text(cell) for cell in row] for row in sheet] for sheet in sheets]
+    with_header = [rows for rows in tables if any(map(is_header, rows[:ROWS_ABOVE_HEADER]))]
+    if not with_header:
+        raise NoHeaderError(name, _widest(row for rows in tables for row in rows[:ROWS_ABOVE_HEADER]))
+    for rows in with_header:
+        yield from _below_header(enumerate(rows, 1), is_header, reject)
+
+
+def _cell_text(cell: object) -> str:
+    """A number of more than 15 digits keeps its exponent, which shows that it was rounded."""
+    if isinstance(cell, float) and cell.is_integer():
+        return f"{cell:.0f}" if abs(cell) < 1e15 else f"{cell:.14e}"
+    return str(cell)
+
+
+def _delimited(name: str, content: BinaryIO, is_header: IsHeader, reject: Reject) -> Iterator[pl.DataFrame]:
+    text = io.TextIOWrapper(content, encoding="utf-8-sig", newline="")
+    try:
+        head = list(islice(iter(lambda: text.readline(2**20), ""), ROWS_ABOVE_HEADER))
+        readings = {mark: [row for _, row in _rows(head, mark, lambda *_: None)] for mark in SEPARATORS}
+        headers = {mark: _widest(filter(is_header, rows)) for mark, rows in readings.items()}
+        separator = max(headers, key=lambda mark: len(headers[mark]))
+        if not headers[separator]:
+            raise NoHeaderError(name, _widest(row for rows in readings.values() for row in rows[:3]))
+        yield from _below_header(_rows(chain(head, text), separator, reject), is_header, reject)
+    except UnicodeDecodeError as error:
+        raise BadInputError(f'{name} is not UTF-8 text. Save it again as "CSV UTF-8".') from error
+
+
+def _widest(rows: Iterable[Sequence[str]]) -> Sequence[str]:
+    return max(rows, key=lambda row: sum(map(bool, row)), default=())
+
+
+def _rows(lines: Iterable[str], separator: str, reject: Reject) -> Iterator[NumberedRow]:
+    """Each row with its first line."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = 1
+    while True:
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+            return
+        except csv.Error:
+            reject(line, f"a cell of over {csv.field_size_limit():,} characters, or an unclosed quote")
+            line = reader.line_num + 1
+        except ARCHIVE_DAMAGE:
+            reject(line, "the archive is cut or damaged from here on")
+            return
+
+
+def _below_header(rows: Iterator[NumberedRow], is_header: IsHeader, reject: Reject) -> Iterator[pl.DataFrame]:
+    header = next(row for _, row in rows if is_header(row))
+    width = len(header)
+    named = {name: index for index, name in reversed(list(enumerate(map(str.strip, header)))) if name}
+    named = dict(sorted(named.items(), key=lambda item: item[1]))
+    least = max(named.values()) + 1
+    while True:
+        taken, lines = 0, []
+        cells: list[str] = []  # one flat list, which spares the garbage collector a list for each row
+        for line, row in islice(rows, BATCH_ROWS):
+            taken += 1
+            if len(row) == width or (len(row) >= least and not "".join(row[width:]).strip()):
+                if row != header:  # files that were joined end to end repeat it
+                    lines.append(line)
+                    cells += row[:least]
+            elif "".join(row).strip() and not row[0].startswith("```"):
+                reject(line, "more or fewer cells than the header")
+        columns = {name: pl.Series(cells[index::least], dtype=pl.String) for name, index in named.items()}
+        yield pl.DataFrame({LINE: pl.Series(lines, dtype=pl.UInt32), **columns})
+        if taken < BATCH_ROWS:
+            return

@@ -1,0 +1,136 @@
+"""Read every input into one table of clean posts on disk, before anything touches the graph."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import polars as pl
+
+from stancegraph.errors import BadInputError
+from stancegraph.loaders import dates, ids
+from stancegraph.loaders.entities import with_entities
+from stancegraph.loaders.formats import academictwitter
+from stancegraph.loaders.posts import tidy
+from stancegraph.loaders.readers import NoTweetsError, Reader
+from stancegraph.loaders.rejects import Rejects
+from stancegraph.loaders.sources import PathLike, Source, find_sources
+from stancegraph.loaders.spreadsheet import LINE
+from stancegraph.presets import DateOrder, check_choice
+from stancegraph.progress import log, working
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Input: TypeAlias = "PathLike | pd.DataFrame | pl.DataFrame"
+
+
+@dataclass(frozen=True)
+class FileRead:
+    name: str
+    format: str
+    columns: dict[str, str]
+    """Each field, and the column or JSON path that it was read from."""
+    source: Source | None = None
+
+
+@dataclass
+class Staging:
+    folder: Path
+    columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+
+    files: list[FileRead] = field(default_factory=list)
+    rejects: Rejects = field(default_factory=Rejects)
+    rounded_ids: int = 0
+    unreadable_dates: int = 0
+    _parts: list[Path] = field(default_factory=list)
+
+    def read(self, inputs: Sequence[Input]) -> pl.LazyFrame:
+        """Every copy of every post: one that the inputs hold twice is there twice."""
+        inputs = [one for each in inputs for one in (each if isinstance(each, list | tuple) else [each])]
+        if self.date_order:
+            check_choice("date_order", self.date_order, DateOrder)
+        sources = find_sources(each for each in inputs if isinstance(each, PathLike))
+        with working("Reading", sum(source.size for source in sources) or None) as advance:
+            for frame in (each for each in inputs if not isinstance(each, PathLike)):
+                reader = self._reader("the DataFrame")
+                self._stage(reader, reader.read_frame(_as_polars(frame)))
+            self._stage_files(sources, advance)
+        if not self._parts:
+            raise BadInputError("there is nothing to read. Name a file or folder of tweets.")
+        return pl.scan_ipc(self._parts, glob=False)
+
+    def _stage_files(self, sources: list[Source], advance: Callable[[float], None]) -> None:
+        skipped = []
+        for source in sources:
+            if academictwitter.partner(source, "data") and len(sources) > 1:
+                continue
+            reader = self._reader(source.name)
+            try:
+                self._stage(reader, reader.read_file(source, advance), source)
+            except NoTweetsError as error:
+                if source.named:
+                    raise
+                skipped.append(error)
+        if skipped and not self.files:
+            raise skipped[0]
+        for reason in skipped:
+            log.warning("skipped: %s", reason)
+
+    def _reader(self, name: str) -> Reader:
+        return Reader(name, self.columns, partial(self.rejects.add, name))
+
+    def _stage(self, reader: Reader, batches: Iterable[pl.DataFrame], source: Source | None = None) -> None:
+        before, rejected = len(self._parts), len(self.rejects.listed)
+        for posts in self._cleaned(reader, batches):
+            self._parts.append(self.folder / f"posts-{len(self._parts)}.arrow")
+            posts.write_ipc(self._parts[-1], compression="lz4")
+        if len(self._parts) == before:
+            why = [f" Line {reject.line}: {reject.reason}." for reject in self.rejects.listed[rejected:]]
+            raise NoTweetsError(f"{reader.name} has no rows with a tweet in them.{''.join(why[:1])}")
+        self.files.append(FileRead(reader.name, ", ".join(reader.formats), reader.columns, source))
+
+    def _cleaned(self, reader: Reader, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        give_ids = ids.IdMaker()
+        for batch in dates.settle_order(_read_ahead(batches), reader.name, self.date_order):
+            has_content = pl.any_horizontal(pl.col(pl.String).is_not_null())
+            posts, rounded = ids.drop_rounded(batch.filter(has_content))
+            self.rounded_ids += rounded
+            posts = self._with_times(tidy(posts))
+            posts = posts.filter(~pl.col("embedded") | pl.col("id").is_not_null())
+            hollow = pl.all_horizontal(pl.col("author_id", "author_handle", "text").is_null())
+            for line in posts.filter(hollow & ~pl.col("embedded"))[LINE]:
+                reader.reject(line, "neither an author nor a text")
+            posts = posts.filter(~hollow)
+            if len(posts):
+                yield give_ids(with_entities(posts)).drop("plain", LINE)
+
+    def _with_times(self, posts: pl.DataFrame) -> pl.DataFrame:
+        created, captured = (dates.parse_times(posts[name]) for name in ("created_at", "captured_at"))
+        self.unreadable_dates += created.null_count() - posts["created_at"].null_count()
+        return posts.with_columns(created, captured.fill_null(created))
+
+
+def _read_ahead(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Let Python parse the next batch on one core while Polars cleans this one on the other."""
+    remaining = iter(batches)
+    with ThreadPoolExecutor(1) as pool:
+        upcoming = pool.submit(next, remaining, None)
+        while (batch := upcoming.result()) is not None:
+            upcoming = pool.submit(next, remaining, None)
+            yield batch
+
+
+def _as_polars(frame: "pd.DataFrame | pl.DataFrame") -> pl.DataFrame:
+    if isinstance(frame, pl.DataFrame):
+        return frame
+    import pandas as pd
+
+    if not isinstance(frame, pd.DataFrame):
+        raise BadInputError(f"cannot load a {type(frame).__name__}. Pass paths or DataFrames.")
+    frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
+    frame = frame.loc[:, ~frame.columns.duplicated()].rename(columns=str)
+    return pl.from_pandas(frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "string")))
