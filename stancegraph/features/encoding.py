@@ -1,0 +1,114 @@
+"""Running a text model over a study's posts: each distinct text once, with a forecast of the time."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from stancegraph.cypher.users import Users
+from stancegraph.features.text_cache import TextCache, keys_of
+from stancegraph.features.transformers import TextModel
+from stancegraph.features.vectors import FloatArray
+from stancegraph.loaders.entities import URL
+from stancegraph.progress import log, stopwatch, working
+from stancegraph.text import counted
+
+TEXTS_A_SAVE = 1024
+TRIAL_TEXTS = 64
+
+Pages = Callable[[], Iterable[pl.DataFrame]]
+"""Gives tables with a `text` column, and the same ones when called again."""
+
+
+def said(text: pl.Expr, hidden_hashtags: Sequence[str] = ()) -> pl.Expr:
+    """A post without its links and its "RT @name:", so that all retweets of a post are one text."""
+    hidden = [rf"(?i:[#＃]{pl.escape_regex(tag)})\b" for tag in hidden_hashtags]
+    return text.str.replace_all("|".join([r"^RT @\S+", URL, *hidden]), "").str.strip_chars().alias("text")
+
+
+def encode_pages(model: TextModel, pages: Pages, cache_folder: Path) -> Iterator[tuple[pl.DataFrame, FloatArray]]:
+    """Each page, and the model's output for each of its rows."""
+    cache = TextCache(cache_folder, _identity(model))
+    waiting = _forecast(model, pages, cache)
+    with working(f"Running {model.name}", waiting or None) as advance:
+        for page in filter(len, pages()):
+            keys = keys_of(page["text"])
+            new = _uncached(page, cache).sort(pl.col("text").str.len_bytes(), "key")
+            for chunk, outputs in model.over(new.iter_slices(TEXTS_A_SAVE)):
+                cache.put(zip(chunk["key"], map(bytes, outputs.astype(np.float16)), strict=True))
+                advance(len(chunk))
+            stored = cache.get(keys)
+            values = np.frombuffer(b"".join(stored[key] for key in keys), np.float16)
+            yield page, values.reshape(len(page), -1).astype(np.float32)
+
+
+def mean_embeddings(users: Users, model: TextModel, hidden_hashtags: Sequence[str] = ()) -> FloatArray:
+    """Each user's mean over their posts, centred on the users who have any. The others get zeros."""
+
+    def pages() -> Iterator[pl.DataFrame]:
+        for page in users.pages("export/texts", {"text": pl.String}):
+            yield (
+                page.with_columns(said(pl.col("text"), hidden_hashtags))
+                .filter(pl.col("text") != "")
+                .sort("node", "text")
+            )
+
+    means, wrote = np.zeros((len(users), model.width), np.float32), np.zeros(len(users), bool)
+    for page, embeddings in encode_pages(model, pages, users.graph.folder.cache):
+        rows, author, posts = np.unique(users.row_of(page["node"]), return_inverse=True, return_counts=True)
+        means[rows], wrote[rows] = (csr_array((1 / posts[author], (author, np.arange(len(page))))) @ embeddings, True)
+    if wrote.any():
+        np.subtract(means, means.mean(axis=0, where=wrote[:, None]), out=means, where=wrote[:, None])
+    return means
+
+
+def _identity(model: TextModel) -> str:
+    """A model in a folder may be trained further under the same name, so its files' dates count too."""
+    folder = Path(model.name)
+    stamps = sorted((file.name, file.stat().st_mtime) for file in folder.iterdir()) if folder.is_dir() else []
+    return repr((model.name, model.task, stamps))
+
+
+def _uncached(page: pl.DataFrame, cache: TextCache) -> pl.DataFrame:
+    texts = page.select("text", key=keys_of(page["text"])).unique("key")
+    return texts.filter(~pl.col("key").is_in(list(cache.get(texts["key"]))))
+
+
+def _forecast(model: TextModel, pages: Pages, cache: TextCache) -> int:
+    """Say how long the texts that are not cached will take, and count them."""
+    keys, trial = [pl.Series(dtype=pl.Int64)], pl.DataFrame(schema={"text": pl.String, "key": pl.Int64})
+    for page in pages():
+        new = _uncached(page, cache)
+        keys.append(new["key"])
+        trial = pl.concat([trial, new]).unique("key").bottom_k(TRIAL_TEXTS, by="key")  # a random draw
+    if waiting := pl.concat(keys).n_unique():
+        texts = trial["text"].to_list()
+        model(texts[:1])
+        _check_language(model.name, texts)
+        elapsed = stopwatch()
+        model(texts)
+        duration = dt.timedelta(seconds=round(elapsed() / len(texts) * waiting))
+        log.info("%s has %s to read, which will take up to about %s.", model.name, counted(waiting, "text"), duration)
+    return waiting
+
+
+def _check_language(name: str, texts: list[str]) -> None:
+    """Compare the languages on the model's card, if it has one, with the texts' commonest."""
+    import py3langid
+    from huggingface_hub import ModelCard
+
+    with suppress(OSError, ValueError):
+        card = ModelCard.load(Path(name, "README.md") if Path(name).is_dir() else name)
+        known = card.data.get("language") or []
+        known = [known] if isinstance(known, str) else known
+        language = Counter(py3langid.classify(text)[0] for text in texts).most_common(1)[0][0]
+        if known and not {language, "multilingual"} & set(known):
+            log.warning(
+                'most posts are in "%s", but %s was made for %s. A model for their language will do better.',
+                *(language, name, ", ".join(f'"{code}"' for code in known[:5])),
+            )

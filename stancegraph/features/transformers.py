@@ -1,0 +1,123 @@
+"""Hugging Face models over lists of texts, as fast as this machine runs them."""
+
+import timeit
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+import torch
+
+from stancegraph.errors import BadInputError, DownloadError
+from stancegraph.features.vectors import FloatArray, IntArray
+
+CPU_BATCH_TOKENS = 2048
+GPU_BATCH_TOKENS = 32_768
+
+Task = Literal["embedding", "sentiment"]
+
+
+def choose_device(name: str) -> torch.device:
+    accelerator = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
+    if name == "auto":
+        return accelerator or torch.device("cpu")
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise BadInputError(f'the device "{name}" is not available here. Use --device auto or cpu.') from error
+
+
+def fastest_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it natively. Elsewhere it is emulated, and far slower."""
+    if device.type != "cpu":
+        return torch.bfloat16 if device.type == "cuda" and torch.cuda.is_bf16_supported(False) else torch.float32
+
+    def seconds(precision: torch.dtype) -> float:
+        rows, weights = torch.ones(256, 768, dtype=precision), torch.ones(768, 768, dtype=precision)
+        return min(timeit.repeat(lambda: torch.nn.functional.linear(rows, weights), number=1, repeat=8))
+
+    return torch.bfloat16 if 1.3 * seconds(torch.bfloat16) < seconds(torch.float32) else torch.float32
+
+
+def load_pretrained(name: str, model_class: str, device: torch.device) -> tuple[Any, Any]:
+    """A tokenizer and a model, by name or from a folder. Neither remote code nor pickles are ever run."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = getattr(transformers, model_class).from_pretrained(
+            name, dtype=fastest_precision(device), use_safetensors=True, trust_remote_code=False
+        )
+    except (OSError, ValueError) as error:
+        raise DownloadError(
+            f'could not load the model "{name}": {str(error).splitlines()[0]}\n'
+            "Check the name and the connection, or give another model or a folder with safetensors weights."
+        ) from error
+    # RoBERTa's positions start at 2, so its table is two longer than its longest text.
+    positions = getattr(model.config, "max_position_embeddings", 514) - 2
+    if tokenizer.model_max_length > positions + 2:
+        tokenizer.model_max_length = positions
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    return tokenizer, model.to(device).eval()
+
+
+def batches_by_length(tokenizer: Any, encoded: Any, device: torch.device) -> Iterator[tuple[IntArray, Any]]:
+    """Tokenised texts in batches of like length, so that almost no work goes into padding."""
+    lengths = np.array([len(ids) for ids in encoded["input_ids"]])
+    order = np.argsort(-lengths, kind="stable")
+    budget = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
+    while len(order):
+        rows, order = np.split(order, [max(budget // max(lengths[order[0]], 1), 1)])
+        batch = {key: [values[row] for row in rows] for key, values in encoded.items()}
+        yield rows, tokenizer.pad(batch, return_tensors="pt").to(device)
+
+
+@dataclass
+class TextModel:
+    """Turns each text into its mean token embedding, or into P(positive) - P(negative)."""
+
+    name: str
+    task: Task
+    device: str = "auto"
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        model_class = "AutoModel" if self.task == "embedding" else "AutoModelForSequenceClassification"
+        return load_pretrained(self.name, model_class, choose_device(self.device))
+
+    @property
+    def width(self) -> int:
+        return self._loaded[1].config.hidden_size if self.task == "embedding" else len(self._polarity.T)
+
+    @cached_property
+    def _polarity(self) -> torch.Tensor:
+        """+1 for the model's positive labels and -1 for its negative ones, shape (labels, 1)."""
+        labels = [label.lower() for _, label in sorted(self._loaded[1].config.id2label.items())]
+        signs = [float(("pos" in label) - ("neg" in label)) for label in labels]
+        if not {1, -1} <= set(signs):
+            raise BadInputError(
+                f'"{self.name}" has the labels {", ".join(labels)}. --sentiment needs a positive and a negative one.'
+            )
+        return torch.tensor(signs)[:, None]
+
+    def over(self, chunks: Iterable[pl.DataFrame]) -> Iterator[tuple[pl.DataFrame, FloatArray]]:
+        """Each chunk, with the output for its `text` column."""
+        return ((chunk, self(chunk["text"].to_list())) for chunk in chunks)
+
+    @torch.inference_mode()
+    def __call__(self, texts: Sequence[str]) -> FloatArray:
+        """Shape (texts, width)."""
+        tokenizer, model = self._loaded
+        out = np.empty((len(texts), self.width), np.float32)
+        for rows, batch in batches_by_length(tokenizer, tokenizer(list(texts), truncation=True), model.device):
+            result = model(**batch)
+            if self.task == "embedding":
+                mask = batch["attention_mask"][..., None]
+                out[rows] = ((result.last_hidden_state.float() * mask).sum(1) / mask.sum(1).clamp(min=1)).cpu()
+            else:
+                out[rows] = result.logits.float().softmax(dim=1).cpu() @ self._polarity
+        return out

@@ -1,0 +1,84 @@
+"""From sparse counts to short dense vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+FloatArray = NDArray[np.float32]
+IntArray = NDArray[np.int64]
+BoolArray = NDArray[np.bool_]
+
+SVD_SAMPLE = 100_000
+FAINT = 0.02
+"""A unit vector that keeps less of its length than this in a projection is not stretched back to 1."""
+
+
+def tfidf(counts: csr_array) -> csr_array:
+    """Unit rows of log-count times rarity, over the columns that at least two users share."""
+    users_of = np.bincount(counts.indices, minlength=counts.shape[1])
+    shared = counts[:, users_of >= 2].astype(np.float32)
+    rarity = np.log1p(np.count_nonzero(np.diff(shared.indptr)) / users_of[users_of >= 2]).astype(np.float32)
+    shared.data = np.log1p(shared.data) * rarity[shared.indices]
+    return unit_rows(shared)
+
+
+def with_self(addressed: csr_array) -> csr_array:
+    """Count each user as addressing themselves, so that an account resembles those who address it."""
+    return (addressed + sparse.eye_array(addressed.shape[0], dtype=np.float32)).tocsr()
+
+
+def side_by_side(views: Sequence[csr_array]) -> csr_array:
+    """Unit rows in which each view that a user has weighs the same."""
+    return unit_rows(sparse.hstack(views, format="csr"))
+
+
+def unit_rows(matrix: csr_array, norm: str = "l2") -> csr_array:
+    return normalize(matrix, norm, copy=False) if matrix.shape[1] else matrix
+
+
+def unit_length(vectors: FloatArray) -> FloatArray:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: FloatArray = vectors / np.maximum(lengths, FAINT)[:, None]
+    return scaled
+
+
+def project(matrix: csr_array | FloatArray, dimensions: int, basis: BoolArray, seed: int) -> FloatArray:
+    """Unit vectors, shape (users, dimensions), along the main directions of the `basis` users' rows."""
+    rows = np.flatnonzero(basis)
+    if len(rows) > SVD_SAMPLE:
+        rows = np.sort(np.random.default_rng(seed).choice(rows, SVD_SAMPLE, replace=False))
+    sample = matrix[rows]
+    used = np.flatnonzero((sample != 0).sum(axis=0))
+    directions = np.zeros((matrix.shape[1], dimensions), np.float32)
+    if rank := min(dimensions, len(rows), len(used)):
+        directions[used, :rank] = randomized_svd(sample[:, used], rank, random_state=seed)[2].T
+    return unit_length(matrix @ directions)
+
+
+def undirected(counts: csr_array) -> csr_array:
+    """Ties in both directions, whose weight grows slowly with the count."""
+    ties = (counts + counts.T).tocsr()
+    ties.data = np.log1p(ties.data)
+    return ties
+
+
+def smoothed(vectors: FloatArray, ties: csr_array, hops: Sequence[int]) -> FloatArray:
+    """The vectors after each number of lazy random-walk steps, side by side.
+
+    Frasca et al. 2020 (SIGN): precomputed hops let a shallow network see far. Shape (users, hops x dimensions).
+    """
+    step = unit_rows(with_self(unit_rows(ties.copy(), "l1")), "l1")
+    width = vectors.shape[1]
+    stacked = np.empty((len(vectors), len(hops) * width), np.float32)
+    for hop in range(max(hops) + 1):
+        if hop in hops:
+            start = hops.index(hop) * width
+            stacked[:, start : start + width] = unit_length(vectors)
+        if hop < max(hops):
+            vectors = step @ vectors
+    return stacked

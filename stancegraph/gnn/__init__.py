@@ -1,0 +1,6 @@
+"""The user graph in PyTorch Geometric, the networks that learn on it, and the default model around them."""
+
+import warnings
+
+# Importing torch-geometric 2.8 sets this off, and our users can do nothing about it.
+warnings.filterwarnings("ignore", message="`torch.jit.script` is deprecated")

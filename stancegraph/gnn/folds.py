@@ -1,0 +1,32 @@
+"""Cross-fitting: no user is scored by a model that was told their label.
+
+Labels from hashtags are sometimes wrong, and a model that has seen a wrong label repeats it.
+"""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from stancegraph.features.vectors import BoolArray, FloatArray, IntArray
+
+FOLDS = 3
+
+Learner = Callable[[IntArray, BoolArray, BoolArray], FloatArray]
+"""From labels, a training mask and a validation mask to every user's score for each side."""
+
+
+def assign_folds(labels: IntArray, seed: int, count: int = FOLDS) -> IntArray:
+    """Each labelled user's fold, evenly within each side. It is -1 for the rest, and for a side's only user."""
+    folds, random = np.full(len(labels), -1), np.random.default_rng(seed)
+    for side in np.unique(labels[labels >= 0]):
+        members = random.permutation(np.flatnonzero(labels == side))
+        if len(members) > 1:
+            folds[members] = np.arange(len(members)) % count
+    return folds
+
+
+def cross_fit(learn: Learner, labels: IntArray, folds: IntArray, each: Iterable[int] = range(FOLDS)) -> FloatArray:
+    """A labelled user's scores from the model that held them out, and the others' from all models' mean."""
+    scores = np.stack([learn(labels, (labels >= 0) & (folds != fold), folds == fold) for fold in each])
+    fitted: FloatArray = np.where((folds >= 0)[:, None], scores[folds, np.arange(len(folds))], scores.mean(axis=0))
+    return fitted

@@ -1,0 +1,153 @@
+"""Every source of labels, combined into the one set that a model learns from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from stancegraph.cypher.runs import Run, Runs
+from stancegraph.errors import BadInputError, MissingStepError
+from stancegraph.features.evidence import Evidence
+from stancegraph.features.vectors import BoolArray, IntArray
+from stancegraph.labels import files, rules
+from stancegraph.labels.sides import Sides
+from stancegraph.loaders.sources import PathLike
+from stancegraph.progress import log
+
+GIVEN = "labels file"
+
+
+@dataclass(frozen=True)
+class LabelSources:
+    """What labels users besides the study's current propagation and named clusters."""
+
+    labels: PathLike | None = None
+    """A file of users whose side is known."""
+    profile_rules: PathLike | None = None
+    """A file of `term,stance`."""
+    retweet_threshold: int | Mapping[str, int] | None = None
+    """Turns retweet propagation on: how many retweets it takes to join a side, for all sides or for each."""
+
+    def described(self) -> dict[str, object]:
+        named = {"labels": files.described(self.labels), "profile_rules": files.described(self.profile_rules)}
+        return {**named, "retweet_threshold": self.retweet_threshold}
+
+
+@dataclass(frozen=True)
+class TrainingLabels:
+    y: IntArray
+    """Each user's side as an index into `sides`, or -1."""
+    sides: list[str]
+    source: pl.Series
+    """Where each user's label came from."""
+    built_on: list[Run] = field(default_factory=list)
+    seed_hashtags: list[str] = field(default_factory=list)
+
+    @property
+    def given(self) -> BoolArray:
+        return self.source.eq_missing(GIVEN).to_numpy()
+
+    def names(self, indexes: IntArray) -> pl.Series:
+        return pl.Series([*self.sides, None], dtype=pl.String).gather(indexes)
+
+
+def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLabels:
+    """A labels file overrules everything. Where the other sources disagree, the user gets no label."""
+    users, sides = evidence.users, Sides()
+    claims = [pl.DataFrame(schema={"row": pl.Int64, "stance": pl.String, "source": pl.String})]
+
+    def claim(source: str, table: pl.DataFrame) -> None:
+        table = table.drop_nulls("stance")
+        spelt = {name: sides.add(name) for name in table["stance"].unique(maintain_order=True)}
+        claims.append(
+            table.select(pl.col("row").cast(pl.Int64), pl.col("stance").replace(spelt), source=pl.lit(source))
+        )
+
+    propagation, clusters = _stored_sources(runs, has_others=bool(sources.labels or sources.profile_rules))
+    if propagation:
+        sides = Sides(propagation.settings["sides"])
+        claim("hashtags", users.properties("heuristic_stance").select(stance="heuristic_stance").with_row_index("row"))
+    if clusters:
+        named = pl.col("cluster").cast(pl.String).replace_strict(clusters.figures["names"], default=None)
+        claim("cluster", users.properties("cluster").select(stance=named).with_row_index("row"))
+    if sources.profile_rules:
+        profiles = users.properties("name", "description")
+        claim("profile", rules.profile_matches(profiles, rules.read_profile_rules(sources.profile_rules)))
+    if sources.labels:
+        given = files.locate(files.read_users(sources.labels), users, sources.labels).drop_nulls("stance")
+        claim(
+            GIVEN,
+            files.one_label_each(
+                given.with_columns(pl.col("stance").map_elements(sides.add, pl.String)), sources.labels
+            ),
+        )
+
+    is_given = pl.col("source") == GIVEN
+    agreed = (
+        pl.concat(claims)
+        .filter(is_given | ~is_given.any().over("row"))
+        .filter(pl.col("stance").n_unique().over("row") == 1)
+        .unique("row", keep="first")
+    )
+    y = np.full(len(users), -1)
+    y[agreed["row"]] = agreed["stance"].cast(pl.Enum(sides.names)).to_physical()
+    source = pl.repeat(None, len(users), dtype=pl.String, eager=True).scatter(agreed["row"], agreed["source"])
+    if sources.retweet_threshold is not None:
+        before, y = (y, rules.retweet_propagation(y, *evidence.retweeted_and_wrote(), _thresholds(sources, sides)))
+        source = source.scatter(np.flatnonzero(before != y), "retweets")
+    seeds = list(propagation.settings["seeds"]) if propagation else []
+    return TrainingLabels(y, sides.names, source, [run for run in (propagation, clusters) if run], seeds)
+
+
+def stored_labels(evidence: Evidence, runs: Runs) -> TrainingLabels:
+    """What the current model learnt from; failing that, what one would learn from now, which may be nothing."""
+    if trained := runs.current("train"):
+        stored, sides = (evidence.users.properties("training_stance", "training_source"), trained.figures["sides"])
+        y = stored["training_stance"].cast(pl.Enum(sides)).to_physical().cast(pl.Int64).fill_null(-1)
+        return TrainingLabels(
+            y.to_numpy(writable=True), sides, stored["training_source"], [], trained.settings["hidden"]
+        )
+    if runs.current("propagate") or runs.current("cluster"):
+        return combine(evidence, runs, LabelSources())
+    users = len(evidence.users)
+    return TrainingLabels(np.full(users, -1), [], pl.repeat(None, users, dtype=pl.String, eager=True))
+
+
+def check_enough(labels: TrainingLabels) -> None:
+    sizes = dict(zip(labels.sides, np.bincount(labels.y[labels.y >= 0], minlength=len(labels.sides)), strict=True))
+    if len(sizes) < 2:
+        raise BadInputError("training needs labelled users on at least two sides. Add labels for another side.")
+    if empty := [side for side, size in sizes.items() if not size]:
+        raise BadInputError(f'no user is labelled "{empty[0]}", so there is nothing to learn. Give it more seeds.')
+
+
+def _stored_sources(runs: Runs, has_others: bool) -> tuple[Run | None, Run | None]:
+    """The propagation and the clusters to learn from. Clusters with no names serve only when nothing else does."""
+    propagation, named = runs.current("propagate"), runs.current("name clusters")
+    ever = {run.step for run in runs.all}
+    if not (propagation or named or has_others):
+        if runs.current("cluster") or ("cluster" in ever and "propagate" not in ever):
+            return None, runs.require("cluster")
+        if "propagate" not in ever:
+            raise MissingStepError(
+                "no user has a label yet. Run `stancegraph propagate` or `cluster`, or give --labels."
+            )
+        runs.require("propagate")
+    if "propagate" in ever and not propagation:
+        log.warning("the last `propagate` is not current, so its labels are not used.")
+    return propagation, named
+
+
+def _thresholds(sources: LabelSources, sides: Sides) -> list[int]:
+    given = sources.retweet_threshold
+    by_side = (
+        {sides.find(side): least for side, least in given.items()}
+        if isinstance(given, Mapping)
+        else dict.fromkeys(sides.names, given or 0)
+    )
+    if set(by_side) != set(sides.names) or min(by_side.values()) < 1:
+        raise BadInputError(
+            f"--retweet-threshold needs a number from 1 up, or one for each of: {', '.join(sides.names)}."
+        )
+    return [by_side[side] for side in sides.names]
