@@ -1,0 +1,22 @@
+"""The command line: a thin layer over `Study`."""
+
+import sys
+from importlib import import_module
+
+from stancegraph.cli.commands import app
+from stancegraph.errors import StancegraphError
+
+# Importing a module registers its commands, and `--help` lists them in this order.
+for _module in ("pipeline", "loading", "labelling", "validating", "server"):
+    import_module(f"{__name__}.{_module}")
+app.registered_commands.sort(key=lambda each: getattr(each.callback, "__name__", "") not in ("demo", "run"))
+
+
+def main() -> None:
+    try:
+        app(prog_name="stancegraph")
+    except StancegraphError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        sys.exit(f"Error: {error.strerror or error}{where}. Nothing that was stored is lost: mend that and try again.")

@@ -1,0 +1,56 @@
+"""Commands that do the whole job."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from stancegraph.cli.commands import Place, command
+from stancegraph.cli.labelling import show_propagated, show_trained
+from stancegraph.cli.loading import show_loaded
+from stancegraph.cli.options import Files, PresetOption, RandomSeed, Reading, Seeding, Selecting, Training
+from stancegraph.cli.validating import show_evaluation
+
+if TYPE_CHECKING:
+    from stancegraph.study import Outcome, Study
+
+
+@dataclass
+class DemoPlace(Place):
+    study: Annotated[Path, Option(metavar="DIR", help="The demo's folder.")] = Path("stancegraph-demo")
+
+
+def _show_outcome(outcome: "Outcome") -> None:
+    show_loaded(outcome.load)
+    if outcome.propagate:
+        print()
+        show_propagated(outcome.propagate)
+    if outcome.train:
+        print()
+        show_trained(outcome.train)
+    if outcome.evaluate:
+        print()
+        show_evaluation(outcome.evaluate)
+
+
+@command(_show_outcome, DemoPlace)
+def demo(study: "Study") -> "Outcome":
+    """Run on a generated debate, start to finish."""
+    return study.demo()
+
+
+@command(_show_outcome)
+def run(
+    study: "Study",
+    files: Files,
+    seeding: Seeding,
+    reading: Reading,
+    selecting: Selecting,
+    training: Training,
+    preset: PresetOption = "default",
+    random_seed: RandomSeed = 0,
+) -> "Outcome":
+    """Load, propagate, train and write back."""
+    options = seeding.arguments() | reading.arguments() | training.arguments()
+    return study.run(*files, select=selecting.selection(random_seed), preset=preset, random_seed=random_seed, **options)

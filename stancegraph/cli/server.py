@@ -1,0 +1,59 @@
+"""Commands for the database itself."""
+
+import json
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from stancegraph.cli.commands import command, pairs
+from stancegraph.cli.output import print_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stancegraph.database.connection import Status
+    from stancegraph.study import Study
+
+
+def show_status(status: "Status") -> None:
+    if not status.running:
+        print("The study's server is stopped.")
+        return
+    print(f"Browser   {status.browser_url}\nBolt      {status.uri}\nUser      {status.user}")
+    if status.password:
+        print(f"Password  {status.password}")
+
+
+@command(print_frame)
+def query(
+    study: "Study",
+    cypher: Annotated[str, Argument(metavar="CYPHER")],
+    param: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A parameter, as JSON or plain text.")] = None,
+) -> "pd.DataFrame":
+    """Run Cypher and print the rows."""
+    return study.query(cypher, **{name: _value(text) for name, text in pairs(param, "--param", "NAME=VALUE")})
+
+
+@command(show_status)
+def start(study: "Study") -> "Status":
+    """Keep the study's server up between commands."""
+    return study.start()
+
+
+@command(show_status)
+def stop(study: "Study") -> "Status":
+    """Stop the study's server, once no other command is using it."""
+    return study.stop()
+
+
+@command(show_status)
+def status(study: "Study") -> "Status":
+    """Say whether the server is up, and how to reach it."""
+    return study.status()
+
+
+def _value(text: str) -> Any:
+    with suppress(ValueError):
+        return json.loads(text)
+    return text

@@ -1,0 +1,1 @@
+"""A generated debate of any size, with its true sides."""

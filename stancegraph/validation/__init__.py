@@ -1,0 +1,1 @@
+"""Is it right? The labels against people's, and against other models'."""

@@ -1,0 +1,51 @@
+"""Small graphs in, and what the database holds out."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+SHARED = Path(__file__).parents[2] / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real data in ../shared")
+
+KEY = "coalesce({0}.id, {0}.name, {0}.url)"
+
+
+def posts(*lines):
+    """A table from lines like "ann: hello #world"."""
+    return pl.DataFrame([line.split(": ", 1) for line in lines], ["screen_name", "text"], orient="row")
+
+
+def values(study, cypher, **parameters):
+    """A query's rows as a set: of values if it has one column, and of tuples otherwise."""
+    table = study.query(cypher, **parameters)
+    rows = table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
+    return {row[0] if len(row) == 1 else row for row in rows}
+
+
+def edges(study, kind, *properties):
+    """The relationships of a type, as the keys of their ends and then these properties."""
+    columns = [KEY.format("a"), KEY.format("b"), *(f"r.{name}" for name in properties)]
+    return values(study, f"MATCH (a)-[r:{kind}]->(b) RETURN {', '.join(columns)}")
+
+
+def snapshot(study):
+    """Every node and relationship, with all properties, but for the study's marker and its runs."""
+    nodes = study.query("MATCH (n) WHERE NOT n:Study|Run RETURN [labels(n), properties(n)] AS item")
+    relationships = study.query(
+        f"MATCH (a:!Run)-[r]->(b) RETURN [{KEY.format('a')}, type(r), {KEY.format('b')}, properties(r)] AS item"
+    )
+    return sorted(json.dumps(item, sort_keys=True, default=str) for item in [*nodes["item"], *relationships["item"]])
+
+
+def cli(*arguments, study=None, **options):
+    """Run the real command line, on a study's folder and server if one is given."""
+    place = []
+    if study:
+        status = study.status()
+        place = ["--study", study.path, *([] if status.password else ["--uri", status.uri])]
+    command = [sys.executable, "-m", "stancegraph", *map(str, [*arguments, *place])]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
