@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from stancegraph.cli.commands import Place, command
+from stancegraph.cli.grouping import show_clustered
 from stancegraph.cli.labelling import show_propagated, show_trained
 from stancegraph.cli.loading import show_loaded
 from stancegraph.cli.options import Files, PresetOption, RandomSeed, Reading, Seeding, Selecting, Training
@@ -26,6 +27,9 @@ def _show_outcome(outcome: "Outcome") -> None:
     if outcome.propagate:
         print()
         show_propagated(outcome.propagate)
+    if outcome.cluster:
+        print()
+        show_clustered(outcome.cluster)
     if outcome.train:
         print()
         show_trained(outcome.train)
@@ -51,6 +55,6 @@ def run(
     preset: PresetOption = "default",
     random_seed: RandomSeed = 0,
 ) -> "Outcome":
-    """Load, propagate, train and write back."""
+    """Load, propagate (or with no seeds, cluster), train and write back."""
     options = seeding.arguments() | reading.arguments() | training.arguments()
     return study.run(*files, select=selecting.selection(random_seed), preset=preset, random_seed=random_seed, **options)

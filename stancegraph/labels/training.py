@@ -28,6 +28,8 @@ class LabelSources:
     """A file of `term,stance`."""
     retweet_threshold: int | Mapping[str, int] | None = None
     """Turns retweet propagation on: how many retweets it takes to join a side, for all sides or for each."""
+    use_propagation: bool = True
+    """False passes over the study's propagation, even if it is current."""
 
     def described(self) -> dict[str, object]:
         named = {"labels": files.described(self.labels), "profile_rules": files.described(self.profile_rules)}
@@ -64,7 +66,7 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
             table.select(pl.col("row").cast(pl.Int64), pl.col("stance").replace(spelt), source=pl.lit(source))
         )
 
-    propagation, clusters = _stored_sources(runs, has_others=bool(sources.labels or sources.profile_rules))
+    propagation, clusters = _stored_sources(runs, sources)
     if propagation:
         sides = Sides(propagation.settings["sides"])
         claim("hashtags", users.properties("heuristic_stance").select(stance="heuristic_stance").with_row_index("row"))
@@ -108,7 +110,8 @@ def stored_labels(evidence: Evidence, runs: Runs) -> TrainingLabels:
         return TrainingLabels(
             y.to_numpy(writable=True), sides, stored["training_source"], [], trained.settings["hidden"]
         )
-    if runs.current("propagate") or runs.current("cluster"):
+    clusters = runs.current("cluster")
+    if runs.current("propagate") or runs.current("name clusters") or (clusters and not _doubt_about(clusters)):
         return combine(evidence, runs, LabelSources())
     users = len(evidence.users)
     return TrainingLabels(np.full(users, -1), [], pl.repeat(None, users, dtype=pl.String, eager=True))
@@ -122,13 +125,15 @@ def check_enough(labels: TrainingLabels) -> None:
         raise BadInputError(f'no user is labelled "{empty[0]}", so there is nothing to learn. Give it more seeds.')
 
 
-def _stored_sources(runs: Runs, has_others: bool) -> tuple[Run | None, Run | None]:
+def _stored_sources(runs: Runs, sources: LabelSources) -> tuple[Run | None, Run | None]:
     """The propagation and the clusters to learn from. Clusters with no names serve only when nothing else does."""
-    propagation, named = runs.current("propagate"), runs.current("name clusters")
-    ever = {run.step for run in runs.all}
-    if not (propagation or named or has_others):
+    ever = {run.step for run in runs.all if sources.use_propagation or run.step != "propagate"}
+    propagation, named = runs.current("propagate") if "propagate" in ever else None, runs.current("name clusters")
+    if not (propagation or named or sources.labels or sources.profile_rules):
         if runs.current("cluster") or ("cluster" in ever and "propagate" not in ever):
-            return None, runs.require("cluster")
+            if doubt := _doubt_about(clusters := runs.require("cluster")):
+                raise MissingStepError(doubt)
+            return None, clusters
         if "propagate" not in ever:
             raise MissingStepError(
                 "no user has a label yet. Run `stancegraph propagate` or `cluster`, or give --labels."
@@ -137,6 +142,18 @@ def _stored_sources(runs: Runs, has_others: bool) -> tuple[Run | None, Run | Non
     if "propagate" in ever and not propagation:
         log.warning("the last `propagate` is not current, so its labels are not used.")
     return propagation, named
+
+
+def _doubt_about(clusters: Run) -> str | None:
+    """Why clusters that nobody has named cannot stand for sides."""
+    if not clusters.figures["separate"]:
+        return "the last `cluster` found no separate groups. Run `stancegraph propagate`, or give --labels."
+    if not clusters.figures["from_interactions"]:
+        return (
+            "no interactions lie behind the clusters, so they may be topics or languages. "
+            "Name those that are sides with `stancegraph cluster --name N=SIDE` first."
+        )
+    return None
 
 
 def _thresholds(sources: LabelSources, sides: Sides) -> list[int]:

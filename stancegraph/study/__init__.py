@@ -4,14 +4,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from stancegraph.clustering.results import Clustered
 from stancegraph.cypher.propagation import Propagated
+from stancegraph.cypher.runs import Runs
 from stancegraph.labels.seeds import GivenSeeds, by_side, read_seeds
 from stancegraph.loaders.selection import Selection
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
 from stancegraph.presets import DateOrder, Preset
-from stancegraph.progress import stopwatch
+from stancegraph.progress import log, stopwatch
+from stancegraph.study.grouping import Grouping
 from stancegraph.study.labelling import Labelling
+from stancegraph.study.presenting import Presenting
 from stancegraph.study.validating import Validating
 
 if TYPE_CHECKING:
@@ -24,13 +28,14 @@ class Outcome:
     """What each step of a run found. A step that did not run is None."""
 
     load: Loaded
-    propagate: Propagated | None
-    train: "Trained | None"
-    seconds: float
+    propagate: Propagated | None = None
+    cluster: Clustered | None = None
+    train: "Trained | None" = None
     evaluate: "Evaluation | None" = None
+    seconds: float = 0
 
 
-class Study(Labelling, Validating):
+class Study(Labelling, Grouping, Validating, Presenting):
     """One topic's posts, settings and results, in a folder."""
 
     def run(
@@ -44,7 +49,11 @@ class Study(Labelling, Validating):
         preset: Preset = "default",
         **training: Any,
     ) -> Outcome:
-        """`load`, `propagate` and `train`, which takes the remaining arguments."""
+        """`load`, `propagate` and `train`, which takes the remaining arguments.
+
+        With no seeds and no other labels, `cluster` finds the sides. Nothing is trained if it finds no separate
+        groups, or none with interactions behind them.
+        """
         elapsed = stopwatch()
         checked = by_side(read_seeds(seeds)) if seeds is not None else None
         self._folder.create()
@@ -66,5 +75,16 @@ class Study(Labelling, Validating):
     def _label(
         self, loaded: Loaded, seeds: GivenSeeds | None, block: Iterable[str], preset: Preset, training: dict[str, Any]
     ) -> Outcome:
-        propagated = self.propagate(seeds, block=block, preset=preset) if seeds else None
-        return Outcome(loaded, propagated, self.train(preset=preset, **training), 0)
+        if seeds:
+            propagated = self.propagate(seeds, block=block, preset=preset)
+            return Outcome(loaded, propagated, train=self.train(preset=preset, **training))
+        if Runs(self._graph).current("propagate"):
+            log.info("This run has no seeds, so it does not learn from the study's earlier propagation.")
+        clustered = None
+        if not (training.get("labels") or training.get("profile_rules")):
+            shared = {name: training[name] for name in ("exclude", "random_seed") if name in training}
+            clustered = self.cluster(preset=preset, **shared)
+            if not (clustered.separate and clustered.from_interactions):
+                log.warning("no sides were found to learn from, so this run labels nobody.")
+                return Outcome(loaded, cluster=clustered)
+        return Outcome(loaded, cluster=clustered, train=self.train(preset=preset, use_propagation=False, **training))

@@ -76,6 +76,7 @@ class Labelling(StudyBase):
         labels: PathLike | None = None,
         profile_rules: PathLike | None = None,
         retweet_threshold: int | Mapping[str, int] | None = None,
+        use_propagation: bool = True,
         exclude: PathLike | None = None,
         device: str = "auto",
         random_seed: int = 0,
@@ -83,15 +84,17 @@ class Labelling(StudyBase):
         """Learn from the labelled users, and give everyone a `leaning`, a `confidence` and, if sure, a `stance`.
 
         The labels are those of the current propagation and named clusters, and of `labels`, `profile_rules`
-        and `retweet_threshold`. The accounts in the file `exclude` take no part.
+        and `retweet_threshold`. `use_propagation=False` leaves the first out. The accounts in the file `exclude`
+        take no part.
         """
         from stancegraph.gnn.inputs import ModelSettings
         from stancegraph.gnn.train import train
         from stancegraph.labels.training import LabelSources
 
         settings = ModelSettings(preset, model, encoder, sentiment, device, random_seed)
+        sources = LabelSources(labels, profile_rules, retweet_threshold, use_propagation)
         with self._relabelling() as graph:
-            return train(graph, settings, LabelSources(labels, profile_rules, retweet_threshold), exclude)
+            return train(graph, settings, sources, exclude)
 
     def stances(self) -> "pd.DataFrame":
         """The rows of stances.csv. A result that is unfinished or outdated is blank."""

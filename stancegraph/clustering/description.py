@@ -1,0 +1,80 @@
+"""The clusters as an analyst needs to see them in order to name them."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from stancegraph.clustering.features import USER_TABLE, ActiveUsers
+from stancegraph.clustering.partition import Partition
+from stancegraph.clustering.results import Cluster, Clustered
+from stancegraph.clustering.salience import salience, salient
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs
+from stancegraph.cypher.users import Users
+from stancegraph.features.evidence import Bag
+
+LEAST_SHARERS = 2
+TYPICAL_POSTS = 3
+MEMBERS_READ, POSTS_READ = 100, 200
+
+
+def describe(active: ActiveUsers, partition: Partition) -> list[Cluster]:
+    labels, kinds = partition.labels, partition.features.counts.keys()
+    if labels.max() < 0:
+        return []
+    least_users = None if partition.settings.preset == "paper" else LEAST_SHARERS
+    by_retweets = "retweets" in kinds and "mentions" not in kinds
+    accounts, hashtags, websites = (
+        salient(bag, labels, least_users)
+        for bag in (active.retweets if by_retweets else active.accounts, active.hashtags, active.domains)
+    )
+    words = salient(active.words, labels, least_users) if "words" in kinds else [[] for _ in accounts]
+    ids = [account for each in accounts for account in each]
+    handles = {row["id"]: row["name"] for row in active.users.graph.run("cluster/handles", ids=ids)}
+    return [
+        Cluster(
+            cluster=number,
+            size=int(np.sum(labels == number)),
+            stability=round(float(stability), 3),
+            accounts=[handles[account] for account in accounts[number]],
+            hashtags=hashtags[number],
+            websites=websites[number],
+            words=words[number],
+        )
+        for number, stability in enumerate(partition.stability())
+    ]
+
+
+def placed_users(graph: Graph) -> Users:
+    """Those whom the last clustering wrote to. Their table also has their `cluster`."""
+    return Users(graph, graph.table("cluster/placed_users", {**USER_TABLE, "cluster": pl.Int64}))
+
+
+def current_clusters(graph: Graph) -> Clustered:
+    """The current clustering, with the names that it was given and its typical posts."""
+    runs = Runs(graph)
+    run = runs.require("cluster")
+    found = Clustered.stored(run.figures)
+    names = (runs.current("name clusters") or run).figures["names"]
+    return replace(found, names=names, clusters=_with_typical_posts(graph, found.clusters))
+
+
+def _with_typical_posts(graph: Graph, clusters: list[Cluster]) -> list[Cluster]:
+    """The posts that most members share and other clusters do not; among equals, those with most salient terms."""
+    if not clusters:
+        return []
+    place = pl.col("posts").rank("ordinal", descending=True).over("cluster")
+    members = placed_users(graph).where(pl.col("cluster").is_not_null() & (place <= MEMBERS_READ))
+    texts = members.read("cluster/recent_texts", {"text": pl.String}, most=POSTS_READ)
+    posts = Bag.of(texts.select("row", item="text", count=1), len(members))
+    scores = salience(posts.counts, members.table["cluster"].to_numpy(), least_users=1)
+
+    def typical(cluster: Cluster) -> list[str]:
+        terms = [*(f"#{tag}" for tag in cluster.hashtags), *(f"@{name}" for name in cluster.accounts), *cluster.words]
+        found = pl.col("text").str.to_lowercase().str.extract_many([term.lower() for term in terms])
+        own = pl.DataFrame({"text": posts.items, "score": scores[cluster.cluster]}).filter(pl.col("score") > 0)
+        order = ["score", found.list.n_unique()] if terms else ["score"]
+        return own.sort(order, descending=True, maintain_order=True)["text"].head(TYPICAL_POSTS).to_list()
+
+    return [replace(cluster, posts=typical(cluster)) for cluster in clusters]

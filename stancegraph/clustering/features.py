@@ -1,0 +1,137 @@
+"""Which users are clustered, and the counts that describe them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from stancegraph.clustering.settings import LEAST_USERS, ClusterSettings, FeatureSet
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.users import Users
+from stancegraph.errors import BadInputError
+from stancegraph.features.evidence import Bag, Evidence
+from stancegraph.features.vectors import BoolArray, side_by_side, tfidf, unit_rows
+from stancegraph.text import counted
+
+USER_TABLE = {"node": pl.Int64, "id": pl.String, "posts": pl.Int64}
+ACTIVITY: dict[FeatureSet | None, str] = {"R": "retweets", "H": "hashtags"}
+PAPER_KINDS = {"T": "posts", "R": "retweets", "H": "hashtags"}
+
+RETWEETS_SUFFICE = 0.8
+"""Where retweets tie this share of the users to another, they alone are the features."""
+LEAST_TIED = 0.3
+"""Interactions that tie fewer of the users than this cannot speak for the rest."""
+
+
+@dataclass(frozen=True)
+class Features:
+    counts: dict[str, csr_array]
+    """For each kind of evidence, how often each user (row) has each item."""
+    weigh: Callable[[csr_array], csr_array] = tfidf
+
+    @cached_property
+    def vectors(self) -> csr_array:
+        """A unit row for each user, or an empty one if they are isolated."""
+        rows = side_by_side([self.weigh(counts) for counts in self.counts.values()])
+        is_shared = rows.count_nonzero(axis=0) >= 2
+        rows = csr_array(rows.multiply((rows @ is_shared > 0)[:, None]))
+        rows.eliminate_zeros()
+        return rows[:, rows.count_nonzero(axis=0) > 0]
+
+    @property
+    def tied(self) -> BoolArray:
+        """Who shares an item with another user. The others are isolated."""
+        return np.diff(self.vectors.indptr) > 0
+
+    @property
+    def are_interactions(self) -> bool:
+        """Whether they say whom users address, and not only what they say."""
+        return not self.counts.keys().isdisjoint({"retweets", "mentions", "posts"})
+
+    def shuffled(self, random: np.random.Generator) -> "Features":
+        """The items dealt out afresh. Each user stays as active, and each item as popular."""
+        return self._with(
+            lambda cells: csr_array((cells.data, (cells.row, random.permutation(cells.col))), shape=cells.shape)
+        )
+
+    def thinned(self, share: float, random: np.random.Generator) -> "Features":
+        """With a random share of the user-item pairs hidden."""
+
+        def thin(cells: csr_array) -> csr_array:
+            kept = random.random(cells.nnz) >= share
+            return csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), shape=cells.shape)
+
+        return self._with(thin)
+
+    def _with(self, change: Callable[[csr_array], csr_array]) -> "Features":
+        return replace(self, counts={kind: change(counts.tocoo()) for kind, counts in self.counts.items()})
+
+
+class ActiveUsers(Evidence):
+    """Evidence on a few users, whose ties reach any account in the graph."""
+
+    @classmethod
+    def choose(cls, graph: Graph, settings: ClusterSettings, excluded: Sequence[int] = ()) -> "ActiveUsers":
+        """The most active, by the kind of activity that the features describe. `excluded` holds internal ids."""
+        activity, least = ACTIVITY.get(settings.features, "posts"), settings.min_posts
+        table = graph.table(
+            "cluster/active_users", USER_TABLE, activity=activity, least=least, most=settings.users, excluded=excluded
+        )
+        if len(table) < LEAST_USERS:
+            advice = ["leave the features to --features auto"] if activity != "posts" else []
+            advice += ["lower --min-posts"] if least > 1 else []
+            raise BadInputError(
+                f"clustering needs {LEAST_USERS} users with {least} or more {activity}, "
+                f"and this study has {counted(len(table), 'such user')}. "
+                f"Load more posts, or {', or '.join([*advice, 'give seed hashtags'])}."
+            )
+        return cls(Users(graph, table))
+
+    def candidates(self, features: FeatureSet | None) -> Iterator[Features]:
+        """The features to try in turn, until one set shows separate groups."""
+        if features and features != "auto":
+            kinds = [PAPER_KINDS[letter] for letter in features]
+            yield Features({kind: getattr(self, kind).counts for kind in kinds}, relative_frequencies)
+            return
+        retweeters = self.users.read("cluster/retweeters", {"item": pl.String, "count": pl.Int32})
+        retweets = Features({"retweets": self._with_selves(self._cells("retweets"), retweeters)})
+        if retweets.tied.mean() >= RETWEETS_SUFFICE:
+            yield retweets
+            return
+        interactions = Features(retweets.counts | {"mentions": self._with_selves(self._cells("mentions"))})
+        if interactions.tied.mean() >= LEAST_TIED:
+            yield interactions
+        yield Features({"hashtags": self.hashtags.counts, "words": self.words.counts})
+
+    @cached_property
+    def retweets(self) -> Bag:
+        """The ids of the accounts that each user retweets."""
+        return Bag.of(self._cells("retweets"), len(self.users))
+
+    @cached_property
+    def accounts(self) -> Bag:
+        """The ids of the accounts that each user addresses in any way."""
+        return Bag.of(pl.concat([self._cells("retweets"), self._cells("mentions")]), len(self.users))
+
+    @cached_property
+    def posts(self) -> Bag:
+        return self.bag("cluster/same_posts")
+
+    @cached_property
+    def _addressed(self) -> pl.DataFrame:
+        return self.users.read("cluster/addressed", {"item": pl.String, "retweets": pl.Int32, "mentions": pl.Int32})
+
+    def _cells(self, kind: str) -> pl.DataFrame:
+        return self._addressed.select("row", "item", count=kind).filter(pl.col("count") > 0)
+
+    def _with_selves(self, *cells: pl.DataFrame) -> csr_array:
+        """Each user also counts as their own item, so that an account resembles those who address it."""
+        selves = self.users.table.select(item="id", count=1).with_row_index("row")
+        return Bag.of(pl.concat([*cells, selves], how="diagonal_relaxed"), len(self.users)).counts
+
+
+def relative_frequencies(counts: csr_array) -> csr_array:
+    return unit_rows(counts.copy(), "l1")

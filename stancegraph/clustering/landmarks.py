@@ -1,0 +1,38 @@
+"""A bounded sample that stands in for all users, in the steps whose cost grows with their square."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from stancegraph.features.vectors import FloatArray, IntArray
+
+CHUNK = 2000
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    rows: IntArray
+    """The users who are landmarks."""
+    nearest: IntArray
+    """For each user, the landmark that stands for them, as an index into `rows`."""
+
+    @classmethod
+    def of(cls, vectors: csr_array | FloatArray, most: int, seed: int) -> "Landmarks":
+        """From unit rows. Identical users share one landmark, so that no layout can pull them apart."""
+        random = np.random.default_rng(seed)
+        fingerprints = (vectors @ random.standard_normal((vectors.shape[1], 4))).round(5)
+        _, first, twin = np.unique(fingerprints, axis=0, return_index=True, return_inverse=True)
+        if len(first) <= most:
+            return cls(np.sort(first), np.argsort(np.argsort(first))[twin])
+        rows = np.sort(random.choice(first, most, replace=False))
+        chunks = np.split(first, range(CHUNK, len(first), CHUNK))
+        nearest = [cosines(vectors[chunk], vectors[rows]).argmax(axis=1) for chunk in chunks]
+        return cls(rows, np.concatenate(nearest)[twin])
+
+
+def cosines(these: csr_array | FloatArray, those: csr_array | FloatArray) -> FloatArray:
+    """Between unit rows, shape (these, those)."""
+    product = these @ those.T
+    dense: FloatArray = csr_array(product).toarray() if issparse(product) else product
+    return dense

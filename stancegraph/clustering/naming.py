@@ -1,0 +1,83 @@
+"""The `name clusters` step: clusters become sides, and the sides suggest seed hashtags."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from stancegraph.clustering.description import placed_users
+from stancegraph.clustering.results import Named
+from stancegraph.clustering.salience import salient
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs, recording
+from stancegraph.errors import BadInputError
+from stancegraph.features.evidence import Evidence
+from stancegraph.labels.sides import Sides
+from stancegraph.loaders.spreadsheet import write_csv
+from stancegraph.progress import log, stopwatch
+
+SEEDS_FILE = "suggested_seeds.csv"
+LEAST_SEED_USERS = 3
+
+
+def name_clusters(graph: Graph, given: Mapping[int, str]) -> Named:
+    """Clusters with one name merge, and those with none are dropped."""
+    elapsed = stopwatch()
+    clustering = Runs(graph).require("cluster")
+    sizes = {each["cluster"]: each["size"] for each in clustering.figures["clusters"]}
+    names = _checked(given, list(sizes))
+    sides = sorted(set(names.values()))
+    if len(sides) < 2:
+        log.warning("only one side has a name. Training needs another, from a cluster or from other labels.")
+    seeds = _suggested_seeds(graph, names, sides)
+
+    stored = {str(number): name for number, name in names.items()}
+    with recording(graph, "name clusters", {"names": stored}, [clustering]) as run:
+        set_aside_seeds(graph)
+        run.result = named = Named(
+            names=stored,
+            users={side: sum(sizes[number] for number in names if names[number] == side) for side in sides},
+            dropped=[number for number in sizes if number not in names],
+            seeds=seeds,
+            seeds_file=_write_seeds(graph, seeds),
+            seconds=elapsed(),
+        )
+    return named
+
+
+def set_aside_seeds(graph: Graph) -> None:
+    """The suggested seeds are about to stop being true."""
+    file = graph.folder.path / SEEDS_FILE
+    if file.exists():
+        file.replace(file.with_suffix(".outdated.csv"))
+
+
+def _checked(given: Mapping[int, str], numbers: list[int]) -> dict[int, str]:
+    """In the order of the clusters, with one spelling for each side."""
+    if not numbers:
+        raise BadInputError("the last clustering found no clusters to name. Give seed hashtags or --labels instead.")
+    by_number, sides = {str(number): name for number, name in given.items()}, Sides()
+    if unknown := sorted(by_number.keys() - set(map(str, numbers))):
+        raise BadInputError(
+            f"there is no cluster {unknown[0]}. Choose from {', '.join(map(str, numbers))}: "
+            "`stancegraph clusters` describes them."
+        )
+    if not (given and all(name.strip() for name in given.values())):
+        raise BadInputError("give a name to each cluster that you keep, as in --name 0=pro --name 1=anti.")
+    return {number: sides.add(by_number[str(number)]) for number in numbers if str(number) in by_number}
+
+
+def _suggested_seeds(graph: Graph, names: Mapping[int, str], sides: list[str]) -> dict[str, list[str]]:
+    """The hashtags that many of a side's users post, and hardly any of another's."""
+    if len(sides) < 2:
+        return {side: [] for side in sides}
+    members = placed_users(graph).where(pl.col("cluster").is_in(list(names)))
+    labels = members.table["cluster"].replace_strict({number: sides.index(name) for number, name in names.items()})
+    return dict(zip(sides, salient(Evidence(members).hashtags, labels.to_numpy(), LEAST_SEED_USERS), strict=True))
+
+
+def _write_seeds(graph: Graph, seeds: Mapping[str, list[str]]) -> str | None:
+    if sum(map(bool, seeds.values())) < 2:
+        return None
+    rows = [(hashtag, side) for side, hashtags in seeds.items() for hashtag in hashtags]
+    write_csv(pl.DataFrame(rows, ["hashtag", "stance"], orient="row"), graph.folder.path / SEEDS_FILE)
+    return str(graph.folder.path / SEEDS_FILE)

@@ -1,0 +1,93 @@
+"""Users on a plane. Each layout is given the cosines between a bounded number of distinct users."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
+from sklearn.decomposition import PCA
+from sklearn.manifold import TSNE
+
+from stancegraph.clustering.landmarks import Landmarks, cosines
+from stancegraph.clustering.settings import ClusterSettings
+from stancegraph.features.vectors import BoolArray, FloatArray
+
+FEW = 15
+"""With no more distinct users than this, all are each other's neighbours, and only a linear map tells them apart."""
+MARGIN = 0.1
+
+
+def on_a_plane(vectors: csr_array | FloatArray, settings: ClusterSettings, most: int) -> FloatArray:
+    """Unit rows as points, shape (users, 2), with each axis scaled to [-1, 1]. At most `most` are laid out."""
+    landmarks = Landmarks.of(vectors, most, settings.random_seed)
+    similar = cosines(vectors[landmarks.rows], vectors[landmarks.rows])
+    points = LAYOUTS[str(settings.projection)](similar, settings) if len(similar) > FEW else _linear(similar, settings)
+    centred = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    reach = np.abs(centred).max(axis=0)
+    scaled: FloatArray = centred / np.where(reach > 1e-4 * reach.max(), reach, np.inf)
+    return scaled[landmarks.nearest]
+
+
+def with_isolated(points: FloatArray, tied: BoolArray) -> FloatArray:
+    """The tied users' points, above a row of the isolated users, who are near to nobody."""
+    if tied.all():
+        return points
+    everyone = np.full((len(tied), 2), -1, np.float32)
+    everyone[tied] = points * [1, 1 - MARGIN / 2] + [0, MARGIN / 2]
+    everyone[~tied, 0] = np.linspace(-1, 1, np.sum(~tied))
+    return everyone
+
+
+def _umap(similar: FloatArray, settings: ClusterSettings) -> FloatArray:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="umap")  # it remarks on each of the settings below
+        from umap import UMAP
+
+        model = UMAP(settings.neighbours, metric="precomputed", min_dist=settings.min_dist)
+        points: FloatArray = model.set_params(random_state=settings.random_seed).fit_transform(_distances(similar))
+    return points
+
+
+def _tsne(similar: FloatArray, settings: ClusterSettings) -> FloatArray:
+    start = _linear(similar, settings)
+    points: FloatArray = TSNE(
+        perplexity=min(settings.perplexity or np.inf, (len(similar) - 1) / 3),
+        early_exaggeration=settings.exaggeration,
+        metric="precomputed",
+        init=1e-4 * start / start[:, 0].std(),
+        random_state=settings.random_seed,
+    ).fit_transform(np.sqrt(_distances(similar)))  # it squares them again
+    return points
+
+
+def _force(similar: FloatArray, settings: ClusterSettings) -> FloatArray:
+    """Fruchterman and Reingold 1991: all users repel, similar ones attract, and the steps cool to nothing."""
+    points = np.random.default_rng(settings.random_seed).random((len(similar), 2))
+    spacing = len(similar) ** -0.5
+    for step in np.linspace(0.1, 0, settings.iterations or 0, endpoint=False):
+        apart = np.maximum(cdist(points, points), 0.01).astype(np.float32)
+        push = (spacing / apart) ** 2 - np.maximum(similar, 0) * apart / spacing
+        force = points * push.sum(axis=1, keepdims=True, dtype=np.float64) - push @ points
+        points += step * force / np.maximum(np.linalg.norm(force, axis=1, keepdims=True), 0.01)
+    return points.astype(np.float32)
+
+
+def _linear(similar: FloatArray, settings: ClusterSettings) -> FloatArray:
+    if len(similar) < 2:
+        return np.zeros((len(similar), 2), np.float32)
+    points: FloatArray = PCA(2, svd_solver="randomized", random_state=settings.random_seed).fit_transform(similar)
+    return points
+
+
+def _distances(similar: FloatArray) -> FloatArray:
+    distances: FloatArray = np.maximum(1 - similar, 0)
+    np.fill_diagonal(distances, 0)
+    return distances
+
+
+LAYOUTS: dict[str, Callable[[FloatArray, ClusterSettings], FloatArray]] = {
+    "umap": _umap,
+    "tsne": _tsne,
+    "force": _force,
+}

@@ -1,0 +1,5 @@
+// The accounts that some users retweet, and that they mention, reply to or quote.
+// :param {nodes: [1]}
+UNWIND $nodes AS node
+MATCH (user)-[acts:INTERACTS]->(other) WHERE id(user) = node
+RETURN node, other.id AS item, acts.retweets AS retweets, acts.mentions + acts.replies + acts.quotes AS mentions
