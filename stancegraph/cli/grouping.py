@@ -45,7 +45,7 @@ class Clustering:
     perplexity: Annotated[float | None, Option(metavar="X", help="For tsne.  [default: 30]")] = None
     exaggeration: Annotated[float | None, Option(metavar="X", help="For tsne.  [default: 12]")] = None
     clusters: Annotated[int | None, Option(metavar="N", help="For spectral: how many.  [default: estimated]")] = None
-    resolution: Annotated[float | None, Option(metavar="X", help="For leiden.  [default: 0.1]")] = None
+    resolution: Annotated[float | None, Option(metavar="X", help="For leiden.  [default: 0.3]")] = None
     bandwidth: Annotated[float | None, Option(metavar="X", help="For meanshift.  [default: estimated]")] = None
     eps: Annotated[float | None, Option(metavar="X", help="For dbscan.  [default: 0.5]")] = None
     min_points: Annotated[int | None, Option(metavar="N", help="For dbscan.  [default: 5]")] = None

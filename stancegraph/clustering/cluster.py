@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from stancegraph.clustering.description import current_clusters, describe, placed_users
 from stancegraph.clustering.features import ActiveUsers
@@ -25,7 +26,8 @@ def cluster(graph: Graph, settings: ClusterSettings, exclude: PathLike | None) -
     elapsed, runs = stopwatch(), Runs(graph)
     load = runs.require("load")
     active = ActiveUsers.choose(graph, settings, _nodes_in(graph, exclude) if exclude else [])
-    with working(f"Clustering {len(active.users):,} users"):
+    # On one thread, sums are added in one order whatever the number of cores, and t-SNE does not stall on a busy one.
+    with working(f"Clustering {len(active.users):,} users"), threadpool_limits(1):
         leiden = _leiden(graph) if settings.method == "leiden" else None
         partition = Partition.first_with_groups(active.candidates(settings.features), settings, leiden)
         results, clusters = _results(active.users, partition), describe(active, partition)

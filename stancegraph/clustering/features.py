@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from stancegraph.clustering.settings import LEAST_USERS, ClusterSettings, FeatureSet
 from stancegraph.cypher.graph import Graph
@@ -30,43 +30,44 @@ LEAST_TIED = 0.3
 class Features:
     counts: dict[str, csr_array]
     """For each kind of evidence, how often each user (row) has each item."""
-    weigh: Callable[[csr_array], csr_array] = tfidf
+    are_interactions: bool = True
+    """Whether they say whom users address, and not only what they say."""
 
     @cached_property
     def vectors(self) -> csr_array:
-        """A unit row for each user, or an empty one if they are isolated."""
-        rows = side_by_side([self.weigh(counts) for counts in self.counts.values()])
-        is_shared = rows.count_nonzero(axis=0) >= 2
-        rows = csr_array(rows.multiply((rows @ is_shared > 0)[:, None]))
-        rows.eliminate_zeros()
-        return rows[:, rows.count_nonzero(axis=0) > 0]
+        """A unit row of TF-IDF for each user, or an empty one if they are isolated."""
+        return side_by_side([tfidf(counts) for counts in self.counts.values()])
+
+    @property
+    def frequencies(self) -> csr_array:
+        """The paper's vectors: each kind's relative frequencies, joined into a unit row."""
+        return side_by_side([unit_rows(counts.copy(), "l1") for counts in self.counts.values()])
 
     @property
     def tied(self) -> BoolArray:
         """Who shares an item with another user. The others are isolated."""
         return np.diff(self.vectors.indptr) > 0
 
-    @property
-    def are_interactions(self) -> bool:
-        """Whether they say whom users address, and not only what they say."""
-        return not self.counts.keys().isdisjoint({"retweets", "mentions", "posts"})
-
     def shuffled(self, random: np.random.Generator) -> "Features":
-        """The items dealt out afresh. Each user stays as active, and each item as popular."""
-        return self._with(
-            lambda cells: csr_array((cells.data, (cells.row, random.permutation(cells.col))), shape=cells.shape)
-        )
+        """The items dealt out afresh, among cells of like count. Users stay as active, and items as popular."""
+
+        def shuffle(cells: coo_array) -> csr_array:
+            size, items = np.log2(cells.data).astype(int), np.empty_like(cells.col)
+            items[np.argsort(size, kind="stable")] = cells.col[np.argsort(size + random.random(cells.nnz))]
+            return csr_array((cells.data, (cells.row, items)), shape=cells.shape)
+
+        return self._with(shuffle)
 
     def thinned(self, share: float, random: np.random.Generator) -> "Features":
-        """With a random share of the user-item pairs hidden."""
+        """With a random share of the cells hidden."""
 
-        def thin(cells: csr_array) -> csr_array:
+        def thin(cells: coo_array) -> csr_array:
             kept = random.random(cells.nnz) >= share
             return csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), shape=cells.shape)
 
         return self._with(thin)
 
-    def _with(self, change: Callable[[csr_array], csr_array]) -> "Features":
+    def _with(self, change: Callable[[coo_array], csr_array]) -> "Features":
         return replace(self, counts={kind: change(counts.tocoo()) for kind, counts in self.counts.items()})
 
 
@@ -94,7 +95,8 @@ class ActiveUsers(Evidence):
         """The features to try in turn, until one set shows separate groups."""
         if features and features != "auto":
             kinds = [PAPER_KINDS[letter] for letter in features]
-            yield Features({kind: getattr(self, kind).counts for kind in kinds}, relative_frequencies)
+            retweeting = features != "H" and np.mean(self.retweets.counts.sum(axis=1) > 0) >= LEAST_TIED
+            yield Features({kind: getattr(self, kind).counts for kind in kinds}, are_interactions=bool(retweeting))
             return
         retweeters = self.users.read("cluster/retweeters", {"item": pl.String, "count": pl.Int32})
         retweets = Features({"retweets": self._with_selves(self._cells("retweets"), retweeters)})
@@ -104,7 +106,7 @@ class ActiveUsers(Evidence):
         interactions = Features(retweets.counts | {"mentions": self._with_selves(self._cells("mentions"))})
         if interactions.tied.mean() >= LEAST_TIED:
             yield interactions
-        yield Features({"hashtags": self.hashtags.counts, "words": self.words.counts})
+        yield Features({"hashtags": self.hashtags.counts, "words": self.words.counts}, are_interactions=False)
 
     @cached_property
     def retweets(self) -> Bag:
@@ -131,7 +133,3 @@ class ActiveUsers(Evidence):
         """Each user also counts as their own item, so that an account resembles those who address it."""
         selves = self.users.table.select(item="id", count=1).with_row_index("row")
         return Bag.of(pl.concat([*cells, selves], how="diagonal_relaxed"), len(self.users)).counts
-
-
-def relative_frequencies(counts: csr_array) -> csr_array:
-    return unit_rows(counts.copy(), "l1")

@@ -12,10 +12,9 @@ CHUNK = 2000
 
 @dataclass(frozen=True)
 class Landmarks:
-    rows: IntArray
-    """The users who are landmarks."""
+    vectors: csr_array | FloatArray
     nearest: IntArray
-    """For each user, the landmark that stands for them, as an index into `rows`."""
+    """For each user, the landmark that stands for them, as an index into `vectors`."""
 
     @classmethod
     def of(cls, vectors: csr_array | FloatArray, most: int, seed: int) -> "Landmarks":
@@ -24,15 +23,18 @@ class Landmarks:
         fingerprints = (vectors @ random.standard_normal((vectors.shape[1], 4))).round(5)
         _, first, twin = np.unique(fingerprints, axis=0, return_index=True, return_inverse=True)
         if len(first) <= most:
-            return cls(np.sort(first), np.argsort(np.argsort(first))[twin])
-        rows = np.sort(random.choice(first, most, replace=False))
+            return cls(vectors[np.sort(first)], np.argsort(np.argsort(first))[twin])
+        sample = vectors[np.sort(random.choice(first, most, replace=False))]
         chunks = np.split(first, range(CHUNK, len(first), CHUNK))
-        nearest = [cosines(vectors[chunk], vectors[rows]).argmax(axis=1) for chunk in chunks]
-        return cls(rows, np.concatenate(nearest)[twin])
+        nearest = [_cosines(vectors[chunk], sample).argmax(axis=1) for chunk in chunks]
+        return cls(sample, np.concatenate(nearest)[twin])
+
+    def cosines(self) -> FloatArray:
+        """Shape (landmarks, landmarks)."""
+        return _cosines(self.vectors, self.vectors)
 
 
-def cosines(these: csr_array | FloatArray, those: csr_array | FloatArray) -> FloatArray:
-    """Between unit rows, shape (these, those)."""
+def _cosines(these: csr_array | FloatArray, those: csr_array | FloatArray) -> FloatArray:
     product = these @ those.T
     dense: FloatArray = csr_array(product).toarray() if issparse(product) else product
     return dense

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from graphdatascience import GraphDataScience
 from graphdatascience.error.gds_not_installed import GdsNotFound
-from sklearn.neighbors import kneighbors_graph
 
 from stancegraph.database.gateway import Gateway
 from stancegraph.errors import ServerError
@@ -15,11 +14,16 @@ from stancegraph.features.vectors import FloatArray, IntArray
 NEIGHBOURS = 15
 
 
-def communities(gateway: Gateway, points: FloatArray, resolution: float, seed: int) -> IntArray:
-    """Traag et al. 2019. The graph of neighbours lives in the server's memory only, and only for this call."""
-    nearest = kneighbors_graph(points, min(NEIGHBOURS, len(points) // 4 + 1), include_self=len(points) == 1).tocoo()
-    nodes = pd.DataFrame({"nodeId": np.arange(len(points))})
-    ties = pd.DataFrame({"sourceNodeId": nearest.row, "targetNodeId": nearest.col, "relationshipType": "NEAR"})
+def communities(gateway: Gateway, similar: FloatArray, resolution: float, seed: int) -> IntArray:
+    """Traag et al. 2019, given the users' cosines. Their graph is held in the server's memory for this call only."""
+    users = np.arange(len(similar))
+    nearest = np.argsort(-similar, axis=1, kind="stable")[:, : NEIGHBOURS + 1]
+    source, target = np.repeat(users, nearest.shape[1]), nearest.ravel()
+    ties = pd.DataFrame({"sourceNodeId": source, "targetNodeId": target, "relationshipType": "NEAR"})
+    ties = ties.assign(weight=similar[source, target].astype(np.float64))
+    nodes, ties = pd.DataFrame({"nodeId": users}), ties[(source != target) & (ties["weight"] > 0)]
+    if ties.empty:
+        return users
     try:
         gds = GraphDataScience(gateway.driver, database=gateway.database, arrow=False, show_progress=False)
     except GdsNotFound as error:
@@ -28,5 +32,7 @@ def communities(gateway: Gateway, points: FloatArray, resolution: float, seed: i
         ) from error
     name = f"stancegraph-{uuid.uuid4()}"
     with gds, gds.graph.construct(name, nodes, ties, concurrency=1, undirected_relationship_types=["NEAR"]) as graph:
-        found = gds.leiden.stream(graph, gamma=resolution, random_seed=seed, concurrency=1, consecutive_ids=True)
+        found = gds.leiden.stream(
+            graph, gamma=resolution, relationship_weight_property="weight", random_seed=seed, concurrency=1
+        )
     return found.sort_values("nodeId")["communityId"].to_numpy(np.int64)

@@ -7,7 +7,7 @@ from stancegraph.features.vectors import FloatArray, IntArray
 from stancegraph.metrics import confusion
 
 DOUBTFUL_SHARE = 1 / 8
-ALWAYS_DOUBTFUL, NEVER_DOUBTFUL = 0.55, 0.85
+TORN, FIRM = 0.5, 0.85
 PRIOR = 0.1
 """Added to each resemblance, so that a user with little evidence cannot be firmly attached."""
 
@@ -28,10 +28,14 @@ def attachment(rows: csr_array, labels: IntArray) -> FloatArray:
 
 
 def cores(rows: csr_array, labels: IntArray) -> IntArray:
-    """The clusters without their doubtful users: the least attached eighth, unless even they are firmly attached."""
+    """The clusters without their doubtful users.
+
+    Those are the least attached eighth, unless even they are firmly attached, and anyone else who is nearly torn.
+    """
     attached = attachment(rows, labels)
-    least = np.clip(np.quantile(attached, DOUBTFUL_SHARE), ALWAYS_DOUBTFUL, NEVER_DOUBTFUL)
-    return np.where(attached >= least, labels, -1)
+    nearly_torn = TORN + max(np.median(attached[labels >= 0]) - TORN, 0) / 10
+    least = min(np.quantile(attached, DOUBTFUL_SHARE), FIRM)
+    return np.where((attached >= least) & (attached > nearly_torn), labels, -1)
 
 
 def numbered(labels: IntArray, least_size: int = 1) -> IntArray:

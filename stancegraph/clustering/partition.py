@@ -17,7 +17,7 @@ from stancegraph.clustering.spectral import Spectrum, chance_level
 from stancegraph.features.vectors import FloatArray, IntArray, project
 
 Leiden = Callable[[FloatArray, float, int], IntArray]
-"""Points, a resolution and a seed in; communities out."""
+"""The users' cosines, a resolution and a seed in; communities out."""
 
 SHUFFLES = 5
 RERUNS, HIDDEN_SHARE = 3, 0.1
@@ -99,10 +99,9 @@ class Partition:
     def _plane(self) -> FloatArray:
         if not self._rows.shape[0]:
             return np.zeros((0, 2), np.float32)
-        if self.settings.method not in ON_THE_MAP:
-            return on_a_plane(self._spectrum.coordinates, self.settings, MOST_DRAWN)
-        is_auto = self.settings.features == "auto"
-        return on_a_plane(self._spectrum.coordinates if is_auto else self._rows, self.settings, MOST_COMPARED)
+        if self.settings.method in ON_THE_MAP:
+            return on_a_plane(self._unprojected(), self.settings, MOST_COMPARED)
+        return on_a_plane(self._spectrum.coordinates, self.settings, MOST_DRAWN)
 
     @cached_property
     def _found(self) -> IntArray:
@@ -115,15 +114,22 @@ class Partition:
         labels[self.features.tied] = self._communities()
         return numbered(cores(self.features.vectors, labels), max(LEAST_SIZE, round(LEAST_SHARE * len(labels))))
 
+    def _unprojected(self) -> csr_array | FloatArray:
+        if self.settings.features == "auto":
+            return self._spectrum.coordinates
+        return self.features.frequencies[self.features.tied]
+
     def _cloud(self) -> FloatArray:
         if self.settings.projection != "none":
             return self._plane
         everyone = np.ones(self._rows.shape[0], bool)
-        return project(self._rows, UNPROJECTED_DIMENSIONS, everyone, self.settings.random_seed)
+        return project(self._unprojected(), UNPROJECTED_DIMENSIONS, everyone, self.settings.random_seed)
 
     def _communities(self) -> IntArray:
         spectrum, seed = self._spectrum, self.settings.random_seed
         if self.leiden and self.settings.resolution:
-            landmarks = Landmarks.of(spectrum.coordinates, MOST_COMPARED, seed)
-            return self.leiden(spectrum.coordinates[landmarks.rows], self.settings.resolution, seed)[landmarks.nearest]
-        return spectrum.split(self.settings.clusters or spectrum.groups(self._chance), seed)
+            landmarks = Landmarks.of(self._rows, MOST_COMPARED, seed)
+            return self.leiden(landmarks.cosines(), self.settings.resolution, seed)[landmarks.nearest]
+        if self.settings.clusters:
+            return spectrum.split(self.settings.clusters, seed)[0]
+        return spectrum.finest_split(self._chance, seed)

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
-from stancegraph.clustering.landmarks import Landmarks, cosines
+from stancegraph.clustering.landmarks import Landmarks
 from stancegraph.clustering.settings import ClusterSettings
 from stancegraph.features.vectors import BoolArray, FloatArray
 
@@ -21,7 +21,7 @@ MARGIN = 0.1
 def on_a_plane(vectors: csr_array | FloatArray, settings: ClusterSettings, most: int) -> FloatArray:
     """Unit rows as points, shape (users, 2), with each axis scaled to [-1, 1]. At most `most` are laid out."""
     landmarks = Landmarks.of(vectors, most, settings.random_seed)
-    similar = cosines(vectors[landmarks.rows], vectors[landmarks.rows])
+    similar = landmarks.cosines()
     points = LAYOUTS[str(settings.projection)](similar, settings) if len(similar) > FEW else _linear(similar, settings)
     centred = points - (points.min(axis=0) + points.max(axis=0)) / 2
     reach = np.abs(centred).max(axis=0)

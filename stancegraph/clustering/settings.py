@@ -35,7 +35,7 @@ PARAMETERS = {
     "perplexity": Parameter("tsne", 1, default=30),
     "exaggeration": Parameter("tsne", 1, default=12),
     "clusters": Parameter("spectral", 2, MOST_CLUSTERS),
-    "resolution": Parameter("leiden", 0.001, default=0.1),
+    "resolution": Parameter("leiden", 0.001, default=0.3),
     "bandwidth": Parameter("meanshift", 0.001),
     "eps": Parameter("dbscan", 0.001, default=0.5),
     "min_points": Parameter("dbscan", 1, default=5),

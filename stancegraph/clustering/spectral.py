@@ -21,6 +21,9 @@ REGULARISATION = 0.25
 ABOVE_CHANCE = 1.2
 PLAIN_GAP = 0.5
 """A gap this wide shows groups even where shuffling keeps them, as when each user retweets a single account."""
+CLEAR_GAP = 1 / 3
+"""As a share of the widest."""
+CRISP = 0.75
 
 
 @dataclass(frozen=True)
@@ -56,17 +59,31 @@ class Spectrum:
     def shows_groups(self, chance: float) -> bool:
         return self.separation(chance) >= ABOVE_CHANCE or bool(self.gaps.max() >= PLAIN_GAP)
 
-    def groups(self, chance: float) -> int:
-        """How many there are: up to the last clear gap below an eigenvalue that chance does not explain."""
-        gaps = self.gaps * ((self.values[1:-1] >= ABOVE_CHANCE * chance) | (self.gaps >= PLAIN_GAP))
-        return 2 + int(np.flatnonzero(gaps >= gaps.max() / 3)[-1]) if gaps.any() else 2
+    def split(self, groups: int, seed: int) -> tuple[IntArray, float]:
+        """k-means on the users' directions in the first eigenvectors (Ng, Jordan and Weiss 2001), and its crispness.
 
-    def split(self, groups: int, seed: int) -> IntArray:
-        """k-means on the users' directions in the first eigenvectors (Ng, Jordan and Weiss 2001)."""
+        Crispness is the mean of 1 - (distance to the nearest centre) / (distance to the next).
+        """
         points = unit_length(self.vectors[:, :groups])
-        groups = min(groups, len(np.unique(points.round(4), axis=0)))
-        labels: IntArray = KMeans(groups, n_init=10, random_state=seed).fit_predict(points).astype(np.int64)
-        return labels
+        distinct = len(np.unique(points.round(4), axis=0))
+        if distinct < 2:
+            return np.zeros(len(points), np.int64), 0
+        distances = KMeans(min(groups, distinct), n_init=10, random_state=seed).fit_transform(points)
+        nearest, second = np.sort(distances, axis=1).T[:2]
+        return distances.argmin(axis=1), float(np.mean(1 - nearest / second))
+
+    def finest_split(self, chance: float, seed: int) -> IntArray:
+        """Into as many groups as there are eigenvalues above chance and above a clear gap.
+
+        A division that cuts across the others, as chamber cuts across party, leaves the split blurred. It is passed
+        over for the next clear gap.
+        """
+        gaps = self.gaps * ((self.values[1:-1] > chance) | (self.gaps >= PLAIN_GAP))
+        for groups in 2 + np.flatnonzero(gaps > CLEAR_GAP * gaps.max())[::-1]:
+            labels, crispness = self.split(int(groups), seed)
+            if crispness >= CRISP:
+                return labels
+        return self.split(2 + int(gaps.argmax()), seed)[0]
 
 
 def chance_level(shuffles: Iterable[csr_array], seed: int) -> float:
