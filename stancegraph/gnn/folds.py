@@ -3,7 +3,7 @@
 Labels from hashtags are sometimes wrong, and a model that has seen a wrong label repeats it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
@@ -25,8 +25,14 @@ def assign_folds(labels: IntArray, seed: int, count: int = FOLDS) -> IntArray:
     return folds
 
 
-def cross_fit(learn: Learner, labels: IntArray, folds: IntArray, each: Iterable[int] = range(FOLDS)) -> FloatArray:
+def cross_fit(
+    learn: Learner, labels: IntArray, folds: IntArray, advance: Callable[[float], None] = lambda _: None
+) -> FloatArray:
     """A labelled user's scores from the model that held them out, and the others' from all models' mean."""
-    scores = np.stack([learn(labels, (labels >= 0) & (folds != fold), folds == fold) for fold in each])
+    models = []
+    for fold in range(FOLDS):
+        models.append(learn(labels, (labels >= 0) & (folds != fold), folds == fold))
+        advance(1)
+    scores = np.stack(models)
     fitted: FloatArray = np.where((folds >= 0)[:, None], scores[folds, np.arange(len(folds))], scores.mean(axis=0))
     return fitted

@@ -2,7 +2,7 @@
 
 The paper's model is one graph neural network. The default adds up three opinions that err in
 different ways: the network's, that of a linear model on the user's own words, and the retweet
-network's. Then it allows for how large each side really is.
+network's. It learns twice, the second time also from the users that it was surest of.
 """
 
 from dataclasses import dataclass, field
@@ -12,16 +12,19 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
+from stancegraph.features.evidence import Evidence
 from stancegraph.features.transformers import choose_device
 from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, side_by_side, undirected
 from stancegraph.gnn import beliefs, calibration
 from stancegraph.gnn.folds import FOLDS, assign_folds, cross_fit
 from stancegraph.gnn.inputs import Inputs, ModelSettings
 from stancegraph.gnn.training import Trainer
-from stancegraph.progress import track, working
+from stancegraph.progress import working
 
-DECIDED_ABOVE = {"default": 0.8, "paper": 0.6}
+DECIDED_ABOVE = {"default": 0.85, "paper": 0.6}
+SELF_TAUGHT_ABOVE = 0.9
 HINT_STRENGTH = 0.2
 NETWORK_WEIGHT = 2.0
 CONTENT_USERS = 50_000
@@ -69,7 +72,8 @@ class ContentModel:
         )
         if not self.rows[users].nnz:
             return np.zeros((len(labels), sides), np.float32)
-        model = LogisticRegression(C=3, class_weight="balanced", max_iter=500).fit(self.rows[users], labels[users])
+        with threadpool_limits(1):
+            model = LogisticRegression(C=3, class_weight="balanced", max_iter=500).fit(self.rows[users], labels[users])
         weights, bias = model.coef_.T, model.intercept_
         if sides == 2:  # scikit-learn keeps only the second side's
             weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]
@@ -80,31 +84,64 @@ class ContentModel:
 
 def predict(inputs: Inputs, labels: IntArray, settings: ModelSettings) -> Prediction:
     data, seed = inputs.data, settings.random_seed
-    folds = assign_folds(labels, seed)
     trainer = Trainer(data, settings.model, seed, choose_device(settings.device))
     has_evidence = data.x.any(dim=1).numpy() | (labels >= 0)
     has_evidence[data.edge_index[0]] = True
     if inputs.content is None:
         with working("Training the graph neural network"):
-            scores = trainer.scores(labels, (labels >= 0) & (folds != 0), folds == 0)
+            held_out = assign_folds(labels, seed) == 0
+            scores = trainer.scores(labels, (labels >= 0) & ~held_out, held_out)
         return Prediction(softmax(scores, axis=1), has_evidence)
 
-    graph_scores = cross_fit(trainer.scores, labels, folds, track(range(FOLDS), "Training the graph neural network"))
-    del trainer
-    with working("Weighing the words and the retweets"):
-        content = ContentModel(side_by_side(inputs.content.views), seed)
-        opinions = [_centred(graph_scores), _centred(cross_fit(content, labels, folds))]
-        held_out, authors = folds >= 0, inputs.evidence.authors
-        sharpness = calibration.sharpness(np.add(*opinions)[held_out], labels[held_out]) if held_out.any() else 1
-        opinions = [sharpness * scores for scores in opinions]
-        own = opinions[0] + opinions[1]
-        ties = undirected(inputs.evidence.interactions["retweets"])
-        hints = own * np.float32(HINT_STRENGTH / max(float(own[authors].std()), 1e-6))
-        opinions.append(NETWORK_WEIGHT * _centred(beliefs.network_scores(hints, ties, authors)))
-        scores = own + opinions[2]
-        scores += np.log(calibration.side_shares(scores[authors & has_evidence]))
-    weights = np.mean(content.weights, axis=0) if content.weights else None
-    return Prediction(softmax(scores, axis=1), has_evidence, opinions, weights)
+    model = _DefaultModel(trainer, side_by_side(inputs.content.views), inputs.evidence, has_evidence, labels, seed)
+    first = model.opinions(labels, "Training on the labelled users")
+    taught = _self_taught(model.verdict(first), labels, inputs.evidence.authors)
+    return model.verdict((first + model.opinions(taught, "Training on the surest users")) / 2)
+
+
+class _DefaultModel:
+    def __init__(
+        self, trainer: Trainer, content: csr_array, evidence: Evidence, known: BoolArray, labels: IntArray, seed: int
+    ) -> None:
+        self.trainer, self.content, self.seed = trainer, ContentModel(content, seed), seed
+        self.authors, self.ties = evidence.authors, undirected(evidence.interactions["retweets"])
+        self.has_evidence, self.labels = known, labels
+
+    def opinions(self, taught: IntArray, description: str) -> FloatArray:
+        """What each part makes of every user after learning from `taught`, shape (opinions, users, sides)."""
+        folds = assign_folds(taught, self.seed)
+        with working(description, 2 * FOLDS + 1) as advance:
+            learnt = [
+                _centred(cross_fit(learn, taught, folds, advance)) for learn in (self.trainer.scores, self.content)
+            ]
+            own = learnt[0] + learnt[1]
+            hints = own * np.float32(HINT_STRENGTH / max(float(own[self.authors].std()), 1e-6))
+            network = NETWORK_WEIGHT * _centred(beliefs.network_scores(hints, self.ties, self.authors))
+        return np.stack([*(self._sharpness(own) * np.stack(learnt)), network])
+
+    def verdict(self, opinions: FloatArray) -> Prediction:
+        """The opinions overlap, so their sum is calibrated again. Then the sides' sizes come in."""
+        opinions = self._sharpness(opinions.sum(axis=0)) * opinions
+        scores = opinions.sum(axis=0)
+        scores += np.log(calibration.side_shares(scores[self.authors & self.has_evidence]))
+        weights = np.mean(self.content.weights, axis=0) if self.content.weights else None
+        return Prediction(softmax(scores, axis=1), self.has_evidence, list(opinions), weights)
+
+    def _sharpness(self, scores: FloatArray) -> np.float32:
+        """Always on the original labels, never on the model's own guesses."""
+        labelled = self.labels >= 0
+        return np.float32(calibration.sharpness(scores[labelled], self.labels[labelled]))
+
+
+def _self_taught(first: Prediction, labels: IntArray, authors: BoolArray) -> IntArray:
+    """The labels, with the model's sure guesses added: users who pick the seed hashtags are not typical.
+
+    A label that the model surely contradicts is dropped, unless its side would be left with none. This
+    is done once, since repeating it lets one side swallow the others.
+    """
+    sure = authors & (first.confidence > SELF_TAUGHT_ABOVE)
+    taught = np.where(sure, np.where((labels >= 0) & (labels != first.leaning), -1, first.leaning), labels)
+    return np.where((labels < 0) | np.isin(labels, taught), taught, labels)
 
 
 def _centred(scores: FloatArray) -> FloatArray:

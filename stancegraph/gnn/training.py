@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch_geometric.data import Data
 
@@ -30,7 +31,8 @@ class Trainer:
 
     def scores(self, labels: IntArray, train: BoolArray, validate: BoolArray) -> FloatArray:
         """Every user's score for each side, shape (users, sides). Each side weighs the same in training."""
-        with torch.random.fork_rng(devices=[]):
+        # Batches this small gain nothing from a second thread, and on a busy machine they wait on it for long.
+        with torch.random.fork_rng(devices=[]), threadpool_limits(1):
             torch.manual_seed(int(self.random.integers(2**31)))
             net = self._fit(labels, train, validate if validate.any() else train)
         return self._apply(net)
