@@ -59,6 +59,10 @@ class Debate:
         return self._users.select("user_id", stance=stance).filter(posted).drop_nulls()
 
     @property
+    def seeds(self) -> pl.DataFrame:
+        return pl.DataFrame({"hashtag": script.SEEDS.values(), "stance": script.SEEDS.keys()}).explode("hashtag")
+
+    @property
     def posts(self) -> pl.DataFrame:
         return pl.concat(self.batches())
 

@@ -1,10 +1,7 @@
 """The demo's study: its files, and the rule that generated posts never mix with real ones."""
 
-import polars as pl
-
 from stancegraph.cypher.graph import Graph
 from stancegraph.database.connection import EmbeddedConnection
-from stancegraph.demo import script
 from stancegraph.demo.debate import Debate
 from stancegraph.errors import StudyError
 from stancegraph.loaders.load import load
@@ -14,8 +11,7 @@ from stancegraph.loaders.summary import Loaded
 
 def load_demo(graph: Graph) -> Loaded:
     folder, debate = graph.folder, Debate()
-    seeds = pl.DataFrame({"hashtag": script.SEEDS.values(), "stance": script.SEEDS.keys()}).explode("hashtag")
-    tables = {"tweets.csv": debate.posts, "seeds.csv": seeds, "gold.csv": debate.sides}
+    tables = {"tweets.csv": debate.posts, "seeds.csv": debate.seeds, "gold.csv": debate.sides}
     if not folder.settings.generated:
         is_new = isinstance(graph.connection, EmbeddedConnection) and not graph.connection.server.has_database
         if any((folder.path / name).exists() for name in tables) or (

@@ -102,7 +102,7 @@ def _workbook(name: str, content: BinaryIO, is_header: IsHeader, reject: Reject)
     import python_calamine
 
     try:
-        book = python_calamine.load_workbook(content)
+        book = python_calamine.load_workbook(content, load_merged_cells=False)
         sheets = [book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names]
     except python_calamine.CalamineError as error:
         raise BadInputError(f"{name} is a zip archive or workbook that is damaged or cut short.") from error

@@ -12,9 +12,11 @@ WITH side, users, tags, CASE used WHEN 0 THEN 0 ELSE size(tags) END AS weight,
      CASE users[side] WHEN 0 THEN 0.0 ELSE 1.0 * users[side] / $sizes[side] END
      - CASE used WHEN users[side] THEN 0.0 ELSE 1.0 * (used - users[side]) / (labelled - $sizes[side]) END AS score
 WITH side, collect({users: users, tags: tags, weight: weight, score: score}) AS tallies,
-     sum(weight) AS n, sum(weight * score) / sum(weight) AS mean
-WITH side, tallies, mean,
-     sqrt(reduce(squares = 0.0, t IN tallies | squares + t.weight * (t.score - mean) ^ 2) / (n - 1)) AS deviation
+     sum(weight) AS n, sum(weight * score) AS total
+WITH side, tallies, n, CASE WHEN n > 0 THEN total / n END AS mean
+WITH side, tallies, mean, CASE WHEN n > 1
+  THEN sqrt(reduce(squares = 0.0, t IN tallies | squares + t.weight * (t.score - mean) ^ 2) / (n - 1))
+END AS deviation
 UNWIND tallies AS tally
 // Rounding keeps floating point from deciding a tie.
 WITH side, tally,
