@@ -31,3 +31,7 @@ class ServerError(StancegraphError):
 
 class QueryError(StancegraphError):
     """Neo4j rejected a Cypher query."""
+
+
+def missing_extra(name: str) -> StancegraphError:
+    return StancegraphError(f'this needs the extra "{name}". In a clone of stancegraph: pip install ".[{name}]"')
