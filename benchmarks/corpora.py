@@ -2,12 +2,19 @@
 
 import logging
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+
+import psutil
+from xopen import xopen
 
 from stancegraph import Study
+from stancegraph.demo.debate import Debate
+from stancegraph.progress import stopwatch
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SEEDED = ("congress2018", "congress2022", "dutch_mps", "catalonia_es", "conover2010", "trump")
@@ -28,6 +35,17 @@ def corpus(name: str) -> Path:
     return shared("corpora", name)
 
 
+def write_debate(folder: Path, posts: int, seed: int = 0) -> Path:
+    """A generated debate, laid out like a corpus."""
+    debate = Debate(posts, seed)
+    with xopen(folder / "tweets.csv.gz", "wb", compresslevel=1, threads=0) as file:
+        for number, batch in enumerate(debate.batches()):
+            file.write(batch.write_csv(include_header=not number, datetime_format="%Y-%m-%dT%H:%M:%SZ").encode())
+    debate.seeds.write_csv(folder / "seeds.csv")
+    debate.sides.write_csv(folder / "gold.csv")
+    return folder
+
+
 @contextmanager
 def scratch_study() -> Iterator[Study]:
     with TemporaryDirectory() as folder, Study(folder) as study:
@@ -39,6 +57,28 @@ def loaded(name: str) -> Iterator[Study]:
     with scratch_study() as study:
         study.load(corpus(name) / "tweets.csv.gz")
         yield study
+
+
+@dataclass(frozen=True)
+class Measured:
+    output: str
+    seconds: float
+    gigabytes: float
+    """The most memory that the command and the Java processes that it started held at once."""
+
+
+def measured(*command: object) -> Measured:
+    elapsed, peak = stopwatch(), 0
+    with TemporaryFile("w+") as output, TemporaryFile("w+") as messages:
+        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=messages)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            time.sleep(0.1)
+        output.seek(0), messages.seek(0)
+        if process.returncode:
+            sys.exit(f"{command} failed:\n{messages.read()}")
+        return Measured(output.read(), elapsed(), peak / 1e9)
 
 
 def print_table(rows: Sequence[Mapping[str, object]]) -> None:
