@@ -52,16 +52,18 @@ def speed(name: str = "conover2010") -> None:
                 "stancegraph cluster": _cluster(study),
                 "stancegraph cluster --preset paper": _cluster(study, "--preset", "paper"),
             }
-            print_table([{"command": label, **_measured(command)} for label, command in commands.items()])
+            rounds = [[{"command": label, **_measured(each)} for label, each in commands.items()] for _ in range(3)]
+            print("The best of three, so UMAP's compiled code is cached and the server is warm.\n")
+            print_table([min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds, strict=True)])
         finally:
             study.stop()
 
 
 def scale(users: str = "100000") -> None:
     with scratch_study() as study:
-        files = [study.path / "posts.parquet"]
-        Debate(int(users) * POSTS_AN_ACTIVE_USER).posts.write_parquet(*files)
-        study.load(*files)
+        file = study.path / "posts.parquet"
+        Debate(int(users) * POSTS_AN_ACTIVE_USER).posts.write_parquet(file)
+        study.load(file)
         print_table([_measured(_cluster(study, "--users", users))])
 
 
@@ -85,7 +87,7 @@ def _measured(arguments: list[object]) -> dict[str, object]:
         result = json.load(process.stdout)
         peak_kilobytes = os.wait4(process.pid, 0)[2].ru_maxrss
     seconds = time.perf_counter() - start
-    return {"users": result["users"], "seconds": f"{seconds:.1f}", "peak GB": f"{peak_kilobytes / 1e6:.2f}"}
+    return {"users": result["users"], "seconds": round(seconds, 1), "peak GB": f"{peak_kilobytes / 1e6:.2f}"}
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class Clustering:
         Option(help="R: retweeted accounts. T: shared posts. H: hashtags.  [default: auto; paper: R]"),
     ] = None
     projection: Annotated[
-        Projection | None, Option(help="The map.  [default: tsne; paper, meanshift and dbscan: umap]")
+        Projection | None, Option(help="The map.  [default: force; paper, meanshift and dbscan: umap]")
     ] = None
     method: Annotated[Method | None, Option(help="What finds the groups.  [default: spectral; paper: meanshift]")] = (
         None

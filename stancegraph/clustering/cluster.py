@@ -26,7 +26,7 @@ def cluster(graph: Graph, settings: ClusterSettings, exclude: PathLike | None) -
     elapsed, runs = stopwatch(), Runs(graph)
     load = runs.require("load")
     active = ActiveUsers.choose(graph, settings, _nodes_in(graph, exclude) if exclude else [])
-    # On one thread, sums are added in one order whatever the number of cores, and t-SNE does not stall on a busy one.
+    # On one thread, sums are added in the same order whatever the number of cores.
     with working(f"Clustering {len(active.users):,} users"), threadpool_limits(1):
         leiden = _leiden(graph) if settings.method == "leiden" else None
         partition = Partition.first_with_groups(active.candidates(settings.features), settings, leiden)

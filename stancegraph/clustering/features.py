@@ -46,7 +46,8 @@ class Features:
     @property
     def tied(self) -> BoolArray:
         """Who shares an item with another user. The others are isolated."""
-        return np.diff(self.vectors.indptr) > 0
+        tied: BoolArray = np.diff(self.vectors.indptr) > 0
+        return tied
 
     def shuffled(self, random: np.random.Generator) -> "Features":
         """The items dealt out afresh, among cells of like count. Users stay as active, and items as popular."""

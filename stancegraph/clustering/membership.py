@@ -33,8 +33,8 @@ def cores(rows: csr_array, labels: IntArray) -> IntArray:
     Those are the least attached eighth, unless even they are firmly attached, and anyone else who is nearly torn.
     """
     attached = attachment(rows, labels)
-    nearly_torn = TORN + max(np.median(attached[labels >= 0]) - TORN, 0) / 10
-    least = min(np.quantile(attached, DOUBTFUL_SHARE), FIRM)
+    nearly_torn = TORN + max(float(np.median(attached[labels >= 0])) - TORN, 0) / 10
+    least = np.minimum(np.quantile(attached, DOUBTFUL_SHARE), FIRM)
     return np.where((attached >= least) & (attached > nearly_torn), labels, -1)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
@@ -35,7 +34,7 @@ def with_isolated(points: FloatArray, tied: BoolArray) -> FloatArray:
         return points
     everyone = np.full((len(tied), 2), -1, np.float32)
     everyone[tied] = points * [1, 1 - MARGIN / 2] + [0, MARGIN / 2]
-    everyone[~tied, 0] = np.linspace(-1, 1, np.sum(~tied))
+    everyone[~tied, 0] = np.linspace(-1, 1, np.count_nonzero(~tied))
     return everyone
 
 
@@ -63,14 +62,16 @@ def _tsne(similar: FloatArray, settings: ClusterSettings) -> FloatArray:
 
 def _force(similar: FloatArray, settings: ClusterSettings) -> FloatArray:
     """Fruchterman and Reingold 1991: all users repel, similar ones attract, and the steps cool to nothing."""
-    points = np.random.default_rng(settings.random_seed).random((len(similar), 2))
+    points = np.random.default_rng(settings.random_seed).random((len(similar), 2), np.float32) - 0.5
     spacing = len(similar) ** -0.5
-    for step in np.linspace(0.1, 0, settings.iterations or 0, endpoint=False):
-        apart = np.maximum(cdist(points, points), 0.01).astype(np.float32)
-        push = (spacing / apart) ** 2 - np.maximum(similar, 0) * apart / spacing
-        force = points * push.sum(axis=1, keepdims=True, dtype=np.float64) - push @ points
+    attraction = np.maximum(similar, 0) / spacing
+    for step in np.linspace(0.1, 0, settings.iterations or 0, endpoint=False, dtype=np.float32):
+        lengths = np.square(points).sum(axis=1)
+        squared = np.maximum(points @ (-2 * points.T) + lengths + lengths[:, None], 1e-4)
+        push = spacing**2 / squared - attraction * np.sqrt(squared)
+        force = points * push.sum(axis=1, keepdims=True) - push @ points
         points += step * force / np.maximum(np.linalg.norm(force, axis=1, keepdims=True), 0.01)
-    return points.astype(np.float32)
+    return points
 
 
 def _linear(similar: FloatArray, settings: ClusterSettings) -> FloatArray:

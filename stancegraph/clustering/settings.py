@@ -70,7 +70,7 @@ class ClusterSettings:
         is_paper = self.preset == "paper"
         features = self.features or ("R" if is_paper else "auto")
         method = self.method or ("meanshift" if is_paper else "spectral")
-        projection = self.projection or ("umap" if is_paper or method in ON_THE_MAP else "tsne")
+        projection = self.projection or ("umap" if is_paper or method in ON_THE_MAP else "force")
         check_choice("features", features, FeatureSet)
         check_choice("method", method, Method)
         check_choice("projection", projection, Projection)

@@ -112,7 +112,7 @@ def test_names_never_outlive_their_clustering(loaded):
 
 
 def test_the_command_line_clusters_describes_and_names(loaded):
-    found = json.loads(cli("cluster", "--clusters", 3, "--projection", "force", "--json", study=loaded).stdout)
+    found = json.loads(cli("cluster", "--clusters", 3, "--iterations", 20, "--json", study=loaded).stdout)
     assert found["seconds"] > 0
     assert [each["hashtags"] for each in found["clusters"]] == [["gored"], ["goblue"], ["goteal"]]
     assert "Dropped: cluster 2" in cli("cluster", "--name", "0=pro", "--name", "1=anti", study=loaded).stdout
