@@ -1,0 +1,77 @@
+"""Coders' answers: filled sheets from `sample`, or any file of users and their sides."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from stancegraph.cypher.users import Users
+from stancegraph.errors import BadInputError
+from stancegraph.labels import files
+from stancegraph.labels.sides import Sides
+from stancegraph.loaders.sources import PathLike
+from stancegraph.loaders.spreadsheet import LINE
+from stancegraph.progress import log
+from stancegraph.text import counted
+from stancegraph.validation.draws import stored_draws
+
+_OPTIONAL = {"code": "code", "coder": "coder annotator rater"}
+
+
+def read_coders(paths: Sequence[PathLike], users: Users, answers: Sequence[str]) -> pl.DataFrame:
+    """The `row`, `name`, `sample`, `coder` and `stance` of each answer.
+
+    Each file is one coder's, unless it has a coder column.
+    """
+    resolved, stems = [Path(path).expanduser().resolve() for path in paths], [Path(path).stem for path in paths]
+    if twice := [path for path in resolved if resolved.count(path) > 1]:
+        raise BadInputError(f"{twice[0]} is given twice, so a coder would agree with themselves. Give it once.")
+    names = stems if len(set(stems)) == len(stems) else map(str, paths)
+    table = pl.concat(_read_file(path, name, users, answers) for path, name in zip(paths, names, strict=True))
+    parts = table.partition_by("coder")
+    for part in parts:  # one coder's answers may lie in several files
+        files.one_label_each(part, " and ".join(part["file"].unique(maintain_order=True)))
+    table = table.unique(["row", "coder"], keep="first", maintain_order=True)
+    return table.select("row", "sample", "coder", "stance", name=pl.coalesce("screen_name", "user_id"))
+
+
+def read_listed(path: PathLike, users: Users, more: Mapping[str, str]) -> pl.DataFrame:
+    """A file that names users by id, handle or a sample's code, with their `row` and the code's `sample`."""
+    needs = [[*files.USER, "code"], *([name] for name in more)]
+    table = files.read_columns(path, {**files.USER, **_OPTIONAL, **more}, needs)
+    if table["code"].is_null().all() or table.select(pl.any_horizontal(pl.col(*files.USER).is_not_null().any())).item():
+        named = files.read_users(path, more).with_columns(table["coder"], sample=pl.lit(None, pl.String))
+        return files.locate(named, users, path)
+
+    code = pl.col("code").str.to_uppercase()
+    table = table.with_columns(code, screen_name=code).join(
+        stored_draws(users).select("code", "row", "sample"), on="code", how="left", maintain_order="left"
+    )
+    unknown = table.filter(pl.col("row").is_null())
+    examples = ", ".join(f"{code or 'a blank'} (line {line})" for line, code in unknown[LINE, "code"].head(5).rows())
+    if len(unknown) == len(table):
+        raise BadInputError(f"no code of {path} is from a sample of this study: {examples}. Check --study.")
+    if len(unknown):
+        log.warning("%s has %s of no user in this study: %s", path, counted(len(unknown), "code"), examples)
+    return table.drop_nulls("row").drop("code")
+
+
+def _read_file(path: PathLike, coder: str, users: Users, answers: Sequence[str]) -> pl.DataFrame:
+    listed, known = read_listed(path, users, files.STANCE), Sides(answers)
+    table = listed.drop_nulls("stance")
+    if table.is_empty():
+        raise BadInputError(f"{path} has no answers. Fill in its stance column with: {', '.join(answers)}.")
+    if len(table) < len(listed):
+        first = listed.filter(pl.col("stance").is_null())[LINE][0]
+        log.warning("%s has no answer in %s, from line %d.", path, counted(len(listed) - len(table), "row"), first)
+    spelt = {}
+    for line, name in table.select(LINE, "stance").unique("stance", keep="first", maintain_order=True).rows():
+        spelt[name] = known.find(name)
+        if not spelt[name]:
+            raise BadInputError(f'{path}, line {line}: "{name}" is not a side. Use: {", ".join(answers)}.')
+    return table.select(
+        *(LINE, "row", "user_id", "screen_name", "sample"),
+        pl.col("stance").replace_strict(spelt),
+        pl.col("coder").fill_null(coder),
+        file=pl.lit(str(path)),
+    )

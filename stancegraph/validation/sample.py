@@ -1,0 +1,84 @@
+"""The `sample` step: a blind sheet of users for people to code."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs, recording
+from stancegraph.cypher.users import Users
+from stancegraph.errors import BadInputError
+from stancegraph.loaders.sources import PathLike
+from stancegraph.loaders.spreadsheet import write_csv
+from stancegraph.validation import draws
+from stancegraph.validation.meanings import meanings, with_neutral
+from stancegraph.validation.posts import POSTS_A_USER, popular_posts
+from stancegraph.validation.scores import UNDECIDED, indexes
+from stancegraph.validation.sheet import write_workbook
+
+MOST_USERS = 100_000
+
+
+@dataclass(frozen=True)
+class Stratum:
+    stance: str
+    authors: int
+    drawn: int
+
+
+@dataclass(frozen=True)
+class Sampled:
+    users: int
+    strata: list[Stratum]
+    answers: list[str]
+    xlsx: Path
+    csv: Path
+
+
+def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str, str], seed: int) -> Sampled:
+    xlsx, csv = _free_paths(Path(out).expanduser() if out else graph.folder.path / "sample")
+    runs = Runs(graph)
+    trained, answers, users = runs.require("train"), with_neutral(meanings(runs, described)), Users(graph)
+    authors = (
+        users.table.hstack(users.properties("stance", "excluded"))
+        .filter(pl.col("posts") > 0, pl.col("excluded").is_null())
+        .select("node", "id", stratum=pl.col("stance").fill_null(UNDECIDED))
+        .with_columns(population=pl.len().over("stratum"))
+    )
+    names = authors["stratum"].unique().sort().to_list()
+    if not (least := draws.LEAST_A_STRATUM * len(names)) <= size <= MOST_USERS:
+        raise BadInputError(f"--size must be from {least}, two users for each stance, to {MOST_USERS:,}.")
+    drawn = authors[draws.draw(indexes(authors["stratum"], names), size, seed)]
+    drawn = drawn.with_columns(draws.codes(drawn.drop("node"))).sort("code")  # which shuffles the strata
+    sheet = _sheet(users.where(pl.col("node").is_in(drawn["node"].implode())), drawn)
+
+    with recording(graph, "sample", {"size": size, "random_seed": seed}, [trained]) as run:
+        graph.write("validate/write_draws", drawn.drop("id"))
+        write_workbook(sheet, answers, xlsx)
+        write_csv(sheet, csv)
+        strata = [Stratum(*row) for row in drawn.group_by("stratum", "population").len().sort("stratum").rows()]
+        run.result = result = Sampled(len(drawn), strata, list(answers), xlsx, csv)
+    return result
+
+
+def _free_paths(out: Path) -> tuple[Path, Path]:
+    stem = out.stem if out.suffix.lower() in (".xlsx", ".csv") else out.name
+    if out.is_dir():
+        out, stem = out / "sample", "sample"
+    paths = out.with_name(f"{stem}.xlsx"), out.with_name(f"{stem}.csv")
+    if not out.parent.is_dir():
+        raise BadInputError(f"there is no folder {out.parent}. Make it, or choose another --out.")
+    for path in filter(Path.exists, paths):
+        raise BadInputError(f"{path} is there already, and may hold a coder's answers. Move it, or give --out.")
+    return paths
+
+
+def _sheet(users: Users, drawn: pl.DataFrame) -> pl.DataFrame:
+    """No id, handle or prediction: only a code, room for the answer, and the posts."""
+    posts = pl.concat(popular_posts(users, POSTS_A_USER)).group_by("node").agg("shown")
+    table = drawn.join(posts, on="node", how="left", maintain_order="left")
+    most = int(table.select(pl.col("shown").list.len().max()).item() or 0)
+    shown = {f"post {place + 1}": pl.col("shown").list.get(place, null_on_oob=True) for place in range(most)}
+    return table.select("code", stance=pl.lit(None, pl.String), notes=pl.lit(None, pl.String), **shown)
