@@ -25,6 +25,7 @@ from stancegraph.progress import working
 
 DECIDED_ABOVE = {"default": 0.85, "paper": 0.6}
 SELF_TAUGHT_ABOVE = 0.9
+HANDFUL = 10
 HINT_STRENGTH = 0.2
 NETWORK_WEIGHT = 2.0
 CONTENT_USERS = 50_000
@@ -94,9 +95,11 @@ def predict(inputs: Inputs, labels: IntArray, settings: ModelSettings) -> Predic
         return Prediction(softmax(scores, axis=1), has_evidence)
 
     model = _DefaultModel(trainer, side_by_side(inputs.content.views), inputs.evidence, has_evidence, labels, seed)
-    first = model.opinions(labels, "Training on the labelled users")
-    taught = _self_taught(model.verdict(first), labels, inputs.evidence.authors)
-    return model.verdict((first + model.opinions(taught, "Training on the surest users")) / 2)
+    first, trust = model.opinions(labels, "Training on the labelled users"), _trust(labels)
+    taught = _self_taught(model.verdict(first, trust), labels, model.authors)
+    both = trust / 2 * first + (1 - trust / 2) * model.opinions(taught, "Training on the surest users")
+    # The opinions overlap, so their sum is too sure of itself until it is calibrated again.
+    return model.verdict(model.sharpness(both.sum(axis=0)) * both, trust)
 
 
 class _DefaultModel:
@@ -104,43 +107,56 @@ class _DefaultModel:
         self, trainer: Trainer, content: csr_array, evidence: Evidence, known: BoolArray, labels: IntArray, seed: int
     ) -> None:
         self.trainer, self.content, self.seed = trainer, ContentModel(content, seed), seed
-        self.authors, self.ties = evidence.authors, undirected(evidence.interactions["retweets"])
         self.has_evidence, self.labels = known, labels
+        self.authors = (evidence.authors & known) | (labels >= 0)
+        self.ties = undirected(evidence.interactions["retweets"])
 
     def opinions(self, taught: IntArray, description: str) -> FloatArray:
         """What each part makes of every user after learning from `taught`, shape (opinions, users, sides)."""
         folds = assign_folds(taught, self.seed)
         with working(description, 2 * FOLDS + 1) as advance:
-            learnt = [
-                _centred(cross_fit(learn, taught, folds, advance)) for learn in (self.trainer.scores, self.content)
-            ]
-            own = learnt[0] + learnt[1]
+            learners = self.trainer.scores, self.content
+            learnt = np.stack([_centred(cross_fit(learn, taught, folds, advance)) for learn in learners])
+            learnt -= (1 - _trust(taught)) * learnt[:, self.authors].mean(axis=1, keepdims=True)
+            own = learnt.sum(axis=0)
             hints = own * np.float32(HINT_STRENGTH / max(float(own[self.authors].std()), 1e-6))
             network = NETWORK_WEIGHT * _centred(beliefs.network_scores(hints, self.ties, self.authors))
-        return np.stack([*(self._sharpness(own) * np.stack(learnt)), network])
+        return np.stack([*(self.sharpness(own) * learnt), network])
 
-    def verdict(self, opinions: FloatArray) -> Prediction:
-        """The opinions overlap, so their sum is calibrated again. Then the sides' sizes come in."""
-        opinions = self._sharpness(opinions.sum(axis=0)) * opinions
+    def verdict(self, opinions: FloatArray, trust: float) -> Prediction:
+        """Add the opinions up, and allow for how large each side seems to be."""
         scores = opinions.sum(axis=0)
-        scores += np.log(calibration.side_shares(scores[self.authors & self.has_evidence]))
+        scores += trust * np.log(calibration.side_shares(scores[self.authors]))
         weights = np.mean(self.content.weights, axis=0) if self.content.weights else None
         return Prediction(softmax(scores, axis=1), self.has_evidence, list(opinions), weights)
 
-    def _sharpness(self, scores: FloatArray) -> np.float32:
+    def sharpness(self, scores: FloatArray) -> np.float32:
         """Always on the original labels, never on the model's own guesses."""
         labelled = self.labels >= 0
         return np.float32(calibration.sharpness(scores[labelled], self.labels[labelled]))
 
 
+def _trust(labels: IntArray) -> float:
+    """From 0 to 1: how far these labels can say where the border between the sides runs.
+
+    A handful of users shows in which direction their side lies, but a model draws the border tightly round
+    them. So where one side has few, the border moves towards the middle of all authors.
+    """
+    fewest = int(np.bincount(labels[labels >= 0]).min())
+    return fewest**2 / (fewest**2 + HANDFUL**2)
+
+
 def _self_taught(first: Prediction, labels: IntArray, authors: BoolArray) -> IntArray:
     """The labels, with the model's sure guesses added: users who pick the seed hashtags are not typical.
 
-    A label that the model surely contradicts is dropped, unless its side would be left with none. This
-    is done once, since repeating it lets one side swallow the others.
+    Each side gains at least its surest fifth. A label that a sure guess contradicts is dropped, unless its
+    side would be left with none. This is done once, since repeating it lets one side swallow the others.
     """
-    sure = authors & (first.confidence > SELF_TAUGHT_ABOVE)
-    taught = np.where(sure, np.where((labels >= 0) & (labels != first.leaning), -1, first.leaning), labels)
+    leaning, confidence, sure = first.leaning, first.confidence, np.zeros(len(labels), bool)
+    for side in np.unique(leaning[authors]):
+        members = authors & (leaning == side)
+        sure |= members & (confidence > min(SELF_TAUGHT_ABOVE, np.quantile(confidence[members], 0.8)))
+    taught = np.where(sure, np.where((labels >= 0) & (labels != leaning), -1, leaning), labels)
     return np.where((labels < 0) | np.isin(labels, taught), taught, labels)
 
 
