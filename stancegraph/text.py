@@ -1,5 +1,6 @@
 """What counts as the same hashtag, and how users' text is kept from becoming a formula."""
 
+import re
 import unicodedata
 
 _DOTTED_AND_DOTLESS_I = str.maketrans("İı", "ii")
@@ -24,9 +25,15 @@ def without_accents(tag: str) -> str:
     return unicodedata.normalize("NFC", "".join(kept))
 
 
+def plain_side(name: str) -> str:
+    """A side's name without what typing adds: stray spaces, control characters and a closing full stop."""
+    visible = re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(visible.split()).rstrip(".")
+
+
 def normalise_side(name: str) -> str:
-    """The key under which "Pro gun", "pro  gun" and " PRO GUN" are one side."""
-    return " ".join(unicodedata.normalize("NFC", name).split()).lower()
+    """The key under which "Pro gun", "pro  gun" and " PRO GUN." are one side."""
+    return plain_side(name).lower()
 
 
 def counted(number: int, noun: str) -> str:

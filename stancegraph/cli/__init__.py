@@ -7,12 +7,13 @@ from stancegraph.cli.commands import app
 from stancegraph.errors import StancegraphError
 
 # Importing a module registers its commands, and `--help` lists them in this order.
-for _module in ("pipeline", "loading", "labelling", "validating", "server"):
+for _module in ("pipeline", "loading", "labelling", "grouping", "validating", "presenting", "server"):
     import_module(f"{__name__}.{_module}")
 app.registered_commands.sort(key=lambda each: getattr(each.callback, "__name__", "") not in ("demo", "run"))
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="stancegraph")
     except StancegraphError as error:

@@ -13,7 +13,7 @@ from stancegraph.labels.files import STANCE, read_columns
 from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike
 from stancegraph.progress import log
-from stancegraph.text import counted, normalise_hashtag, without_accents
+from stancegraph.text import counted, normalise_hashtag, plain_side, without_accents
 
 GivenSeeds: TypeAlias = Mapping[str, Iterable[str]] | PathLike
 """Each side's hashtags, or a file of `hashtag,stance`."""
@@ -26,7 +26,7 @@ def read_seeds(*given: GivenSeeds) -> dict[str, str]:
     seeds: dict[str, str] = {}
     sides = Sides()
     for place, spelt, side in (entry for each in given for entry in _entries(each)):
-        if not (side and side.strip() and split_hashtags(spelt or "")):
+        if not (plain_side(side or "") and split_hashtags(spelt or "")):
             raise SeedError(f"{place}each seed needs both a hashtag and a side.")
         side = sides.add(side)
         for hashtag in split_hashtags(spelt):
@@ -40,7 +40,7 @@ def read_seeds(*given: GivenSeeds) -> dict[str, str]:
 
 def split_hashtags(given: str | Iterable[str]) -> list[str]:
     text = given if isinstance(given, str) else " ".join(given)
-    return [name for part in re.split(r"[\s,;#＃]+", text) if (name := normalise_hashtag(part))]
+    return [name for part in re.split(r"[\s\0,;#＃]+", text) if (name := normalise_hashtag(part))]
 
 
 def by_side(seeds: Mapping[str, str]) -> dict[str, list[str]]:

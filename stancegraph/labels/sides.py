@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from stancegraph.text import normalise_side
+from stancegraph.text import normalise_side, plain_side
 
 
 class Sides:
@@ -14,7 +14,7 @@ class Sides:
             self.add(name)
 
     def add(self, name: str) -> str:
-        return self._by_key.setdefault(normalise_side(name), " ".join(name.split()))
+        return self._by_key.setdefault(normalise_side(name), plain_side(name))
 
     def find(self, name: str) -> str | None:
         return self._by_key.get(normalise_side(name))

@@ -17,7 +17,7 @@ def file(tmp_path):
     "text",
     [
         "hashtag,stance\nyes,pro\naye,pro\nno,anti\n",
-        "\ufeffMy seeds\n\nStance ;Hashtag;note\npro; #YES;\n PRO ;#aye;sure\n;;\nanti;No;\n",
+        "\ufeffMy seeds\n\nStance ;Hashtag;note\npro; #YES;\n PRO. ;#aye;sure\n;;\nanti;No;\n",
         'hashtag,stance\n"#yes, #aye",pro\nno,anti\nno,anti',
     ],
 )
