@@ -45,18 +45,14 @@ def accuracy(*names: str) -> None:
 
 def speed(name: str = "conover2010") -> None:
     with loaded(name) as study:
-        study.start()
-        try:
-            commands = {
-                "the papers' script": [shared("baselines", "papers.py"), "cluster", corpus(name)],
-                "stancegraph cluster": _cluster(study),
-                "stancegraph cluster --preset paper": _cluster(study, "--preset", "paper"),
-            }
-            rounds = [[{"command": label, **_measured(each)} for label, each in commands.items()] for _ in range(3)]
-            print("The best of three, so UMAP's compiled code is cached and the server is warm.\n")
-            print_table([min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds, strict=True)])
-        finally:
-            study.stop()
+        commands = {
+            "the papers' script": [shared("baselines", "papers.py"), "cluster", corpus(name)],
+            "stancegraph cluster": _cluster(study),
+            "stancegraph cluster --preset paper": _cluster(study, "--preset", "paper"),
+        }
+        rounds = [[{"command": label, **_measured(each)} for label, each in commands.items()] for _ in range(3)]
+        print("The best of three, so UMAP's compiled code is cached and the server is warm.\n")
+        print_table([min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds, strict=True)])
 
 
 def scale(users: str = "100000") -> None:
