@@ -11,7 +11,7 @@ from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import FloatArray, project, side_by_side, smoothed, tfidf, undirected, with_self
 
 DIMENSIONS = 64
-HOPS = (2, 4, 8)
+HOPS = (0, 2, 8)
 TALK = ("mentions", "replies", "quotes")
 
 
@@ -43,7 +43,7 @@ def account_views(evidence: Evidence) -> list[csr_array]:
 
 
 def blended(evidence: Evidence, views: list[csr_array], seed: int, embeddings: FloatArray | None = None) -> FloatArray:
-    """All views in few dimensions, averaged over ever wider circles of retweet neighbours."""
+    """All views in few dimensions: as they are, and averaged over a near and a far circle of retweet neighbours."""
     vectors = project(side_by_side(views), DIMENSIONS, evidence.authors, seed)
     if embeddings is not None:
         vectors = np.hstack([vectors, project(embeddings, DIMENSIONS, evidence.authors, seed)])

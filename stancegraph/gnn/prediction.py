@@ -23,11 +23,11 @@ from stancegraph.gnn.inputs import Inputs, ModelSettings
 from stancegraph.gnn.training import Trainer
 from stancegraph.progress import working
 
-DECIDED_ABOVE = {"default": 0.85, "paper": 0.6}
+DECIDED_ABOVE = {"default": 0.8, "paper": 0.6}
 SELF_TAUGHT_ABOVE = 0.9
 HANDFUL = 10
 HINT_STRENGTH = 0.2
-NETWORK_WEIGHT = 2.0
+NETWORK_WEIGHT = 3.0
 CONTENT_USERS = 50_000
 
 
@@ -119,7 +119,8 @@ class _DefaultModel:
             learnt = np.stack([_centred(cross_fit(learn, taught, folds, advance)) for learn in learners])
             learnt -= (1 - _trust(taught)) * learnt[:, self.authors].mean(axis=1, keepdims=True)
             own = learnt.sum(axis=0)
-            hints = own * np.float32(HINT_STRENGTH / max(float(own[self.authors].std()), 1e-6))
+            hints = own - own[self.authors].mean(axis=0)  # the network is left to find its own border
+            hints *= HINT_STRENGTH / max(float(hints[self.authors].std()), 1e-6)
             network = NETWORK_WEIGHT * _centred(beliefs.network_scores(hints, self.ties, self.authors))
         return np.stack([*(self.sharpness(own) * learnt), network])
 
