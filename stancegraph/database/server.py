@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from stancegraph.database.folder import StudyFolder, write_atomically
 from stancegraph.database.home import Home, memory_for
@@ -88,9 +88,9 @@ class EmbeddedServer:
             self._wait_until_ready(state)
             return self._save(msgspec.structs.replace(state, kept=True)) if keep else state
 
-    def release(self) -> None:
-        """Let go, and stop the server if nobody else wants it."""
-        with self._lock:
+    def release(self, wait: bool = True) -> None:
+        """Let go, and stop the server if nobody else wants it. Without `wait`, do nothing while it is being managed."""
+        with suppress(Timeout), self._lock.acquire(blocking=wait):
             self._my_hold.unlink(missing_ok=True)
             if (state := self.running()) and not state.kept and not self.held_by_others():
                 self._terminate(state)

@@ -11,7 +11,7 @@ from stancegraph.database.server import EmbeddedServer
 def watch(server: EmbeddedServer) -> None:
     watched = server.running()
     while watched and watched.process.find() and server.folder.exists:
-        server.release()
+        server.release(wait=False)
         time.sleep(1)
 
 
