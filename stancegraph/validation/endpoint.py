@@ -79,7 +79,7 @@ class EndpointJudge:
     def __call__(self, texts: Sequence[str]) -> Iterator[Verdicts]:
         in_a_row = 0
         with self._client() as client:
-            pool = ThreadPoolExecutor(self.endpoint.concurrency)
+            pool = ThreadPoolExecutor(self.endpoint.concurrency, "endpoint")
             try:
                 places = {pool.submit(self._ask, client, text): place for place, text in enumerate(texts)}
                 for future in as_completed(places):
@@ -91,7 +91,7 @@ class EndpointJudge:
                             f"({verdict.reason}{verdict.detail}). The answers so far are kept: mend that and run again."
                         )
             finally:
-                pool.shutdown(wait=False, cancel_futures=True)
+                pool.shutdown(cancel_futures=True)  # first, or a thread would wait on a closed socket
 
     def _client(self) -> "OpenAI":
         """It follows no redirect, which would take the posts to an address that the user did not name."""

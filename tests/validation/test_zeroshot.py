@@ -115,6 +115,7 @@ def test_the_key_is_sent_but_never_shown_or_stored(loaded, server, ask, monkeypa
     server.fault = lambda *_: fault
     with pytest.raises(EndpointError, match=message) as caught:
         ask(*(["u01"] if fault == "prose" else []))
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("endpoint")]
     server.fault = lambda *_: None
     ask("u00")
 
