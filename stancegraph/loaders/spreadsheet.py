@@ -102,8 +102,9 @@ def _workbook(name: str, content: BinaryIO, is_header: IsHeader, reject: Reject)
     import python_calamine
 
     try:
-        book = python_calamine.load_workbook(content, load_merged_cells=False)
-        sheets = [book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names]
+        book = python_calamine.load_workbook(content)
+        named = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
+        sheets = [sheet.to_python(skip_empty_area=False) for sheet in named]
     except python_calamine.CalamineError as error:
         raise BadInputError(f"{name} is a zip archive or workbook that is damaged or cut short.") from error
     tables = [[[_cell_text(cell) for cell in row] for row in sheet] for sheet in sheets]
