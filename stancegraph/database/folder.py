@@ -25,6 +25,10 @@ class Settings(msgspec.Struct, frozen=True):
     """The user's own server, once the graph is there."""
     generated: bool = False
     """Whether the posts are the demo's, which never mix with real ones."""
+    key: str | None = None
+    """The secret behind pseudonyms, and behind the codes of erased people."""
+    erased: list[str] = []
+    """Codes for the ids, handles and posts that every load leaves out."""
 
 
 @contextmanager
@@ -84,6 +88,12 @@ class StudyFolder:
             return msgspec.convert(stored, Settings)
         except (msgspec.MsgspecError, KeyError, TypeError) as error:
             raise StudyError(f"{self._settings_file} is damaged. Restore it from a backup.") from error
+
+    def secret_key(self) -> str:
+        """Made at first use. Hold `writing` around that."""
+        if (key := self.settings.key) is None:
+            self.remember(key=(key := secrets.token_hex(32)))
+        return key
 
     def remember(self, **changes: object) -> None:
         self._save(msgspec.structs.replace(self.settings, **changes))

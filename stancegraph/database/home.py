@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from stancegraph.database import jars
+from stancegraph.database import browser, jars
 from stancegraph.database.cache import cache_folder
 from stancegraph.database.folder import write_atomically
 from stancegraph.database.java import find_java
@@ -61,6 +61,8 @@ class Home:
 
     def configure(self, settings: dict[str, object]) -> None:
         every = {**SETTINGS, "server.directories.plugins": self._installation / "plugins", **settings}
+        if address := settings.get("server.http.listen_address"):
+            every |= browser.settings(str(address))
         # The file is read as Java properties, whose escapes are JSON's.
         lines = [f"{name}={json.dumps(str(value))[1:-1]}\n" for name, value in every.items()]
         for folder in (self.path / "conf", self.path / "logs", self.log.parent):
@@ -80,8 +82,9 @@ class Home:
     def java_command(self, main_class: str, memory: Memory) -> list[str]:
         """The first run of each class saves the classes that it loaded, which halves later start-ups."""
         java = find_java().resolve()
-        classpath = os.pathsep.join(str(self._installation / part / "*") for part in ("lib", "plugins"))
-        stamps = [main_class, java, java.stat().st_mtime, (self._installation / "lib").stat().st_mtime]
+        guide, lib = browser.jar_with_guide(self._installation), self._installation / "lib"
+        classpath = os.pathsep.join(map(str, [guide, lib / "*", self._installation / "plugins" / "*"]))
+        stamps = [main_class, java, *(path.stat().st_mtime for path in (java, lib, guide))]
         archive = cache_folder() / f"{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}.jsa"
         (self.path / archive.name).unlink(missing_ok=True)
         return [

@@ -11,7 +11,7 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.database.connection import EmbeddedConnection
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.loaders import bolt, bulk, copies, identity, summary
+from stancegraph.loaders import bolt, bulk, copies, erasure, identity, summary
 from stancegraph.loaders.ids import MADE_UP
 from stancegraph.loaders.selection import Selection
 from stancegraph.loaders.staging import Input, Staging
@@ -32,7 +32,7 @@ def load(
     elapsed = stopwatch()
     with graph.folder.scratch() as scratch:
         staging = Staging(scratch, columns, date_order)
-        posts = selection.apply(staging.read(inputs)).with_row_index("row")
+        posts = selection.apply(erasure.without_erased(staging.read(inputs), graph.folder)).with_row_index("row")
         contents = summary.count(staging, posts)
         settings = {"inputs": _described(staging), "columns": columns, "date_order": date_order, **asdict(selection)}
 

@@ -1,0 +1,7 @@
+// The posts and profiles that may spell any of some handles, other than those of the users themselves.
+// :param {ids: ["12"], handles: ["jack"]}
+MATCH (node:Tweet|User)
+WITH node, toLower(coalesce(node.text, node.description)) AS words
+WHERE any(handle IN $handles WHERE words CONTAINS handle) AND NOT (node:User AND node.id IN $ids)
+  AND NOT EXISTS { (user:User)-[:POSTS]->()<-[:RETWEETS*0..1]-(node) WHERE user.id IN $ids }
+RETURN id(node) AS node, node.text AS text, node.description AS description

@@ -1,0 +1,5 @@
+// Replace the text of posts, or the description of users.
+// :param {rows: [{node: 1, changes: {text: "[erased] hello"}}]}
+UNWIND $rows AS row
+MATCH (node) WHERE id(node) = row.node
+SET node += row.changes

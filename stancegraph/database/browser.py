@@ -1,0 +1,90 @@
+"""What Neo4j Browser shows once connected: a colour for each side, and a guide with the saved queries."""
+
+import hashlib
+import html
+import json
+import shutil
+import zipfile
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from stancegraph.database.cache import cache_folder
+from stancegraph.database.folder import replacing
+
+SIDE_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#332288")
+"""Okabe and Ito's palette for colour-blind readers, with indigo for its black. The report uses it too."""
+UNDECIDED_COLOUR = "#C4C8CE"
+
+GUIDE = "browser/stancegraph.html"
+_INTRODUCTION = """<h3>Your debate in Neo4j</h3>
+<p>Users and hashtags have their side's colour, as in the report; grey is undecided.
+Run <code>stancegraph browse</code> again after any step that changes the labels.</p>
+<p>Click a query to put it in the editor, and press Ctrl+Enter (Cmd+Enter on a Mac) to run it.
+Double-click a node to see its neighbours. Set a parameter like this:</p>
+<pre class="pre-scrollable code runnable">:param user => "a_handle"</pre>"""
+
+
+@dataclass(frozen=True)
+class SavedQuery:
+    file_name: str
+    text: str
+
+    @property
+    def parameters(self) -> list[str]:
+        """Each `name: value` of its `:param` line."""
+        line = self.text.splitlines()[1]
+        return line.removeprefix("// :param {").removesuffix("}").split(", ") if line.startswith("// :param") else []
+
+
+def saved_queries() -> list[SavedQuery]:
+    found = files("stancegraph").joinpath("cypher", "browser").iterdir()
+    return [SavedQuery(file.name, file.read_text(encoding="utf-8")) for file in sorted(found, key=str)]
+
+
+def style() -> str:
+    """Browser's style sheet. A later rule wins, so a side's colour replaces the grey."""
+
+    def filled(colour: str, text: str = "#000000") -> dict[str, str]:
+        return {"color": colour, "border-color": colour, "text-color-internal": text}
+
+    rules = {
+        "node": {"diameter": "50px", "border-width": "2px", "font-size": "10px", **filled(UNDECIDED_COLOUR)},
+        "relationship": {"color": "#A5ABB6", "shaft-width": "1px", "font-size": "8px", "caption": "<type>"},
+        "node.User": {"caption": "{screen_name}", **filled(UNDECIDED_COLOUR)},
+        "node.Hashtag": {"caption": "#{name}", "diameter": "80px", **filled(UNDECIDED_COLOUR)},
+        "node.Tweet": {"caption": "{text}", **filled("#F3EFE6")},
+        "node.Link": {"caption": "{domain}", **filled("#F3EFE6")},
+    }
+    for number, colour in enumerate(SIDE_COLOURS, 1):
+        rules[f"node.Side{number}"] = filled(colour, "#FFFFFF" if number in (1, 8) else "#000000")
+    return json.dumps(rules)
+
+
+def guide() -> str:
+    sections = (
+        f'<pre class="pre-scrollable code runnable">{html.escape(query.text)}</pre>' for query in saved_queries()
+    )
+    return f'<article class="guide">{_INTRODUCTION}{"".join(sections)}</article>'
+
+
+def settings(http_address: str) -> dict[str, str]:
+    """Browser runs these commands after each login. It may fetch guides from this machine only.
+
+    `http_address` is the server's, as in ":7474".
+    """
+    parameters = ", ".join(dict.fromkeys(each for query in saved_queries() for each in query.parameters))
+    commands = f"style {style()}; param {{{parameters}}}; play http://127.0.0.1{http_address}/{GUIDE}"
+    return {"browser.post_connect_cmd": commands, "browser.remote_content_hostname_whitelist": "127.0.0.1"}
+
+
+def jar_with_guide(installation: Path) -> Path:
+    """A copy of Browser's jar with the guide in it: Neo4j serves no files but that jar's."""
+    original, page = next((installation / "lib").glob("*neo4j-browser*.jar")), guide()
+    jar = cache_folder() / f"browser-{hashlib.sha256((original.name + page).encode()).hexdigest()[:12]}.jar"
+    if not jar.exists():
+        with replacing(jar) as draft:
+            shutil.copyfile(original, draft)
+            with zipfile.ZipFile(draft, "a") as archive:
+                archive.writestr(GUIDE, page)
+    return jar

@@ -1,0 +1,57 @@
+"""Labels that never saw the measured edges. Labels learnt from a graph make that same graph look polarized."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.special import softmax
+
+from stancegraph.cypher.runs import Runs
+from stancegraph.cypher.users import Users
+from stancegraph.features.evidence import Bag, Evidence
+from stancegraph.features.vectors import IntArray, side_by_side
+from stancegraph.features.views import Content
+from stancegraph.labels.training import stored_labels
+from stancegraph.polarization.sides import Partition
+
+DECIDED_ABOVE = 0.6
+LEAST_EXAMPLES = 3
+
+
+class OwnWords(Evidence):
+    """Retweets are left out, as sharing a post's words would give away the edge to its author."""
+
+    @cached_property
+    def hashtags(self) -> Bag:
+        return self.bag("polarization/own_uses")
+
+    @cached_property
+    def words(self) -> Bag:
+        return self._word_bag(self.users.pages("polarization/own_texts", {"text": pl.String}))
+
+
+def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -> IntArray | None:
+    """Each user's side by their own words, hashtags and profile, from a model that was not told their label.
+
+    It is -1 for the undecided. None means that too few labelled users wrote anything.
+    """
+    evidence, taught, hidden = OwnWords(users), partition.side, []
+    if partition.run and partition.run.step in ("train", "propagate"):
+        labels = stored_labels(evidence, runs)
+        taught, hidden = labels.y, labels.seed_hashtags
+    rows = side_by_side(Content.of(evidence, hidden).views)
+    wrote = (np.diff(rows.indptr) > 0) & partition.included
+    examples = np.bincount(taught[wrote & (taught >= 0)], minlength=len(partition.sides))
+    learnable = np.flatnonzero(examples >= LEAST_EXAMPLES)
+    if len(learnable) < 2:
+        return None
+
+    # These bring in PyTorch, which takes seconds.
+    from stancegraph.gnn.calibration import sharpness
+    from stancegraph.gnn.folds import assign_folds, cross_fit
+    from stancegraph.gnn.prediction import ContentModel
+
+    y = np.where(wrote & np.isin(taught, learnable), np.searchsorted(learnable, taught), -1)
+    scores = cross_fit(ContentModel(rows, seed), y, assign_folds(y, seed))
+    probabilities = softmax(sharpness(scores[y >= 0], y[y >= 0]) * scores, axis=1)
+    return np.where(wrote & (probabilities.max(axis=1) > DECIDED_ABOVE), learnable[probabilities.argmax(axis=1)], -1)

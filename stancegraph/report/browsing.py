@@ -1,0 +1,48 @@
+"""Getting the graph ready to be looked at in Neo4j Browser."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs
+from stancegraph.cypher.users import Users
+from stancegraph.database import browser
+from stancegraph.database.connection import Status
+from stancegraph.polarization.sides import current_partition
+from stancegraph.progress import log, working
+
+
+@dataclass(frozen=True)
+class Browsing(Status):
+    labels: dict[str, str]
+    """Each side, and the node label that colours it."""
+    saved_queries: Path
+    """A folder of queries and a style sheet, which any Browser takes by drag and drop."""
+
+
+def colour_sides(graph: Graph) -> dict[str, str]:
+    """Label the nodes of each side `Side1`, `Side2` and so on, so that no side's name ever becomes Cypher."""
+    runs, users = Runs(graph), Users(graph)
+    runs.require("load")
+    if not runs.current("train"):
+        log.warning("there is no current `train`, so the saved queries find no stances, or outdated ones.")
+    partition = current_partition(users, runs)
+    numbers = dict(zip(partition.sides, range(1, len(browser.SIDE_COLOURS) + 1), strict=False))
+    nodes = users.table.select("node", stance=partition.stances)
+    if runs.current("propagate"):
+        nodes = pl.concat([nodes, graph.table("report/hashtag_sides", nodes.schema)])
+    with working("Colouring the sides"):
+        graph.run_in_batches("report/uncolour")
+        side = pl.col("stance").replace_strict(numbers, default=None, return_dtype=pl.Int64)
+        graph.write("report/colour", nodes.select("node", side=side).drop_nulls().sort("node"))
+    return {side: f"Side{number}" for side, number in numbers.items()}
+
+
+def write_saved_queries(folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
+    for query in browser.saved_queries():
+        (folder / query.file_name).write_text(query.text, encoding="utf-8")
+    (folder / "sides.grass").write_text(browser.style(), encoding="utf-8")
+    return folder

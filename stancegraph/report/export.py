@@ -1,0 +1,148 @@
+"""The `export` step: the study as files that other programs read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs
+from stancegraph.cypher.users import Users
+from stancegraph.database.browser import SIDE_COLOURS, UNDECIDED_COLOUR
+from stancegraph.database.folder import replacing
+from stancegraph.errors import BadInputError
+from stancegraph.loaders.erasure import codes
+from stancegraph.polarization.sides import current_partition
+from stancegraph.presets import check_choice
+from stancegraph.progress import log, stopwatch, working
+from stancegraph.report import tables
+from stancegraph.report.replication import write_replication
+from stancegraph.report.sources import LEAST_USERS
+
+Format = Literal["csv", "parquet", "gexf", "npz", "replication"]
+
+TABLES = ("users", "posts", "hashtags", "edges")
+FILES = (
+    *(f"{table}.{ending}" for table in TABLES for ending in ("csv", "parquet")),
+    *("graph.gexf", "graph.npz", "replication.zip"),
+)
+
+
+@dataclass(frozen=True)
+class Exported:
+    files: list[Path]
+    seconds: float
+
+
+def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: bool, most_users: int) -> Exported:
+    elapsed = stopwatch()
+    for each in formats:
+        check_choice("format", each, Format)
+    if most_users < 1:
+        raise BadInputError("--most-users is a number of users, and must be at least 1.")
+    with graph.folder.scratch() as scratch:
+        exporter = _Exporter(graph, folder, scratch, pseudonymize)
+        for ending in (each for each in ("csv", "parquet") if each in formats):
+            exporter.write_tables(ending)
+        if "gexf" in formats:
+            exporter.write_gexf(most_users)
+        if "npz" in formats:
+            exporter.write_arrays()
+        if "replication" in formats:
+            exporter.write_replication()
+    if pseudonymize and (
+        others := [name for name in FILES if folder / name not in exporter.written and (folder / name).exists()]
+    ):
+        log.warning("%s also holds earlier exports, which may name people: %s", folder, ", ".join(others))
+    return Exported(exporter.written, elapsed())
+
+
+class _Exporter:
+    """Under pseudonyms, rows follow the codes: the order of the real ids would help to undo them."""
+
+    def __init__(self, graph: Graph, folder: Path, scratch: Path, pseudonymize: bool) -> None:
+        self.graph, self.folder, self.scratch, self.pseudonymize = graph, folder, scratch, pseudonymize
+        self.runs, self.users = Runs(graph), Users(graph)
+        self.runs.require("load")
+        ids = self.users.table["id"]
+        self.ids = codes(ids, graph.folder.secret_key(), "pseudonym") if pseudonymize else ids
+        self.written: list[Path] = []
+
+    @cached_property
+    def _people(self) -> pl.DataFrame:
+        table = tables.user_table(self.users, self.runs).with_columns(user_id=self.ids)
+        return table.drop(tables.PROFILE) if self.pseudonymize else table
+
+    @cached_property
+    def _edges(self) -> pl.DataFrame:
+        return tables.edge_table(self.users)
+
+    @cached_property
+    def _posts(self) -> pl.LazyFrame:
+        authors = self._people.select("user_id", "stance", node=self.users.table["node"]).lazy()
+        posts = tables.post_table(self.graph, self.scratch).join(authors, on="node", how="left", maintain_order="left")
+        if self.pseudonymize:  # to the second, a time would find the post
+            return posts.select("user_id", "stance", "kind", "lang", day=pl.col("created_at").dt.date()).sort(pl.all())
+        first = "tweet_id", "user_id", "stance", "created_at"
+        return posts.select(*first, pl.exclude(*first, "node"))
+
+    def write_tables(self, ending: str) -> None:
+        edges = self._edges.with_columns(source=self.ids[self._edges["source"]], target=self.ids[self._edges["target"]])
+        hashtags = tables.hashtag_table(self.users, self.runs)
+        if self.pseudonymize:
+            hashtags = hashtags.filter(pl.col("users") >= LEAST_USERS)
+        every = self._people.sort("user_id"), self._posts, hashtags, edges.sort("source", "target")
+        for name, table in zip(TABLES, every, strict=True):
+            with self._writing(f"{name}.{ending}") as path:
+                if ending == "csv":
+                    tables.defused(table.lazy()).sink_csv(path, datetime_format="%Y-%m-%dT%H:%M:%SZ")
+                else:
+                    table.lazy().sink_parquet(path)
+
+    def write_gexf(self, most_users: int) -> None:
+        from stancegraph.report.gexf import write_gexf
+
+        partition = current_partition(self.users, self.runs)
+        colours = dict(zip(partition.sides, cycle(SIDE_COLOURS)))
+        people = self._people.with_columns(
+            label=pl.col("user_id") if self.pseudonymize else pl.coalesce("screen_name", "user_id"),
+            colour=partition.stances.replace_strict(colours, default=UNDECIDED_COLOUR, return_dtype=pl.String),
+        )
+        if len(people) > most_users:
+            log.info("The GEXF file has the %s best-connected users. --most-users changes that.", f"{most_users:,}")
+        with self._writing("graph.gexf") as path:
+            write_gexf(people, self._edges, most_users, path)
+
+    def write_arrays(self) -> None:
+        """`Study.to_pyg`'s attributes, under the same names."""
+        from stancegraph.gnn.inputs import ModelSettings
+        from stancegraph.gnn.train import to_pyg
+
+        data = to_pyg(self.graph, ModelSettings(), None, {})
+        arrays = {name: np.asarray(value) for name, value in data} | {"user_ids": np.array(self.ids.to_list())}
+        order = self.ids.arg_sort().to_numpy()
+        by_user = ("x", "y", "train_mask", "val_mask", "author_mask", "user_ids")
+        ends = np.argsort(order)[arrays["edge_index"]]
+        by_ends = np.lexsort(ends[::-1])
+        arrays |= {name: arrays[name][order] for name in by_user}
+        arrays |= {"edge_index": ends[:, by_ends], "edge_attr": arrays["edge_attr"][by_ends]}
+        with self._writing("graph.npz") as path:
+            np.savez(path, allow_pickle=False, **arrays)
+
+    def write_replication(self) -> None:
+        with self._writing("replication.zip") as path:
+            post_ids = None if self.pseudonymize else self._posts.select("tweet_id")
+            write_replication(self.runs, post_ids, self.scratch, path)
+
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[Path]:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with working(f"Writing {name}"), replacing(self.folder / name) as draft:
+            yield draft
+        self.written.append(self.folder / name)

@@ -1,0 +1,138 @@
+"""What the report leads with: the sides, their sizes, and how far to trust them."""
+
+from typing import Any
+
+import polars as pl
+
+from stancegraph.report import charts
+from stancegraph.report.sources import Figure, Section, Sources
+from stancegraph.text import counted
+
+CONFIDENCE_BINS = 50
+_UNTRAINED = {
+    "propagate": "These sides come from hashtags alone, so most users have none. `stancegraph train` labels the rest.",
+    "cluster": "These are unnamed clusters of the most active users. They may be topics or languages, and not sides.",
+    "name clusters": "These sides are clusters of the most active users. `stancegraph train` labels the rest.",
+}
+
+
+def shares(sources: Sources) -> pl.DataFrame:
+    """Each `side`'s `authors`, `posts` and `share` of the authors: the largest first, and the undecided last."""
+    counts = sources.authors.group_by("side").agg(authors=pl.len(), posts=pl.col("posts").sum())
+    table = pl.DataFrame({"side": list(sources.colours)}).join(counts, on="side", how="left").fill_null(0)
+    table = table.with_columns(share=pl.col("authors") / max(len(sources.authors), 1))
+    return table.sort(pl.col("side") != sources.no_side, "authors", "side", descending=[True, True, False])
+
+
+def headline(sources: Sources) -> str:
+    authors = counted(len(sources.authors), "author")
+    if not sources.sides:
+        return f"{authors}, none with a side yet."
+    *sides, (_, undecided) = shares(sources).select("side", "share").rows()
+    named = [f"{_percent(share)} “{side}”" for side, share in sides[:3]]
+    others = [f"{_percent(sum(share for _, share in sides[3:]))} on other sides"] if sides[3:] else []
+    return f"Of {authors}, {', '.join(named + others)} and {_percent(undecided)} undecided."
+
+
+def verdict(sources: Sources) -> tuple[bool, str]:
+    """Whether people's coding of a random sample stands behind the shares, and what that means."""
+    if not sources.sides:
+        return False, "No step has given current labels. Run `stancegraph run`, or `propagate` and `train`."
+    scores = _evaluation(sources)
+    if scores.get("from_sample"):
+        return (
+            True,
+            f"Checked against a sample of {counted(scores['users'], 'user')} that people coded: {_quality(scores)}.",
+        )
+    known = (
+        f" Against {counted(scores['users'], 'user')} with known sides, {_quality(scores)}, "
+        "but those are no random sample."
+        if scores
+        else ""
+    )
+    return False, (
+        f"These shares are unvalidated: people have not yet coded a sample.{known} "
+        "Draw one with `stancegraph sample`, have it coded, and run `stancegraph evaluate`."
+    )
+
+
+def sizes(sources: Sources) -> Section:
+    if not sources.partition.run:
+        return Section("The sides", [])
+    table, caption = shares(sources), "Authors are users with a collected post."
+    if corrected := _evaluation(sources).get("corrected_shares"):
+        rows = [(side, *values) for side, values in corrected.items()]
+        estimates = pl.DataFrame(rows, ["side", "estimate", "low", "high"], orient="row")
+        table = table.join(estimates, on="side", how="left", maintain_order="left")
+        caption += " Rings and lines give each share as corrected by the coded sample, with its 95% interval."
+    if excluded := int((~sources.partition.included).sum()):
+        caption += f" No share includes the {counted(excluded, 'excluded account')}."
+    notes = [
+        f"{row['share']:.1%} · {counted(row['authors'], 'author')}, {counted(row['posts'], 'post')}"
+        + (f" · corrected {row['estimate']:.0%}" if row.get("estimate") is not None else "")
+        for row in table.to_dicts()
+    ]
+    chart = table.with_columns(label="side", series="side", value="share", note=pl.Series(notes))
+    figure = Figure("shares", "Authors on each side", caption, table, charts.bars(chart, sources.colours))
+    caveat = _UNTRAINED.get(sources.partition.run.step)
+    return Section("The sides", [figure, *_confidence(sources)], [caveat] if caveat else [])
+
+
+def validation(sources: Sources) -> Section:
+    if not (scores := _evaluation(sources)):
+        return Section("Validation", [])
+    low, high = scores.get("macro_f1_interval") or (None, None)
+    measures = {
+        "macro-F1 of the leaning": scores["macro_f1"],
+        "macro-F1, low end of the 95% interval": low,
+        "macro-F1, high end of the 95% interval": high,
+        "share with a stance": scores["coverage"],
+        "accuracy among those": scores["accuracy"],
+        "coders' agreement (Cohen's kappa)": scores.get("kappa"),
+        "coders' agreement (Krippendorff's alpha)": scores.get("alpha"),
+    }
+    table = pl.DataFrame({"measure": measures.keys(), "value": measures.values()}, strict=False).drop_nulls()
+    basis = "coded by people, from a random sample" if scores.get("from_sample") else "whose sides were given in a file"
+    figures = [Figure("validation", "Scores", f"On {counted(scores['users'], 'user')} {basis}.", table)]
+    if confusion := scores.get("confusion"):
+        rows = [
+            (truth, given, float(users)) for truth, row in confusion.items() for given, users in row.items() if users
+        ]
+        table = pl.DataFrame(rows, ["true_side", "stance", "users"], orient="row")
+        series = pl.when(pl.col("stance").is_in(sources.sides)).then("stance").otherwise(pl.lit(sources.no_side))
+        chart = table.select(group=pl.lit("True side"), label="true_side", series=series, value="users")
+        caption = "Each bar holds the users who are truly on one side, coloured by the stance that they were given."
+        figures.insert(
+            0,
+            Figure("confusion", "Right and wrong", caption, table, charts.proportions(chart, sources.colours, "users")),
+        )
+    return Section("Validation", figures)
+
+
+def _confidence(sources: Sources) -> list[Figure]:
+    if not len(scored := sources.authors.drop_nulls("confidence")):
+        return []
+    step = (pl.col("confidence") * CONFIDENCE_BINS).ceil().clip(1) - 1
+    table = scored.group_by("side", start=step / CONFIDENCE_BINS, end=(step + 1) / CONFIDENCE_BINS).len("authors")
+    table = table.sort("start", "side")
+    chart = table.rename({"side": "series", "authors": "value"})
+    caption = "The model's probability for each author's likeliest side. Below the threshold an author is undecided."
+    if blank := len(sources.authors) - len(scored):
+        caption += f" Not shown: {counted(blank, 'author')} with no evidence at all."
+    svg = charts.columns(chart, sources.colours, "authors", "confidence")
+    return [Figure("confidence", "How sure the model is", caption, table, svg)]
+
+
+def _evaluation(sources: Sources) -> dict[str, Any]:
+    run = sources.runs.current("evaluate")
+    return run.figures if run and sources.runs.current("train") else {}
+
+
+def _quality(scores: dict[str, Any]) -> str:
+    interval = scores.get("macro_f1_interval")
+    within = f" (95% interval {interval[0]:.2f} to {interval[1]:.2f})" if interval else ""
+    return f"macro-F1 is {scores['macro_f1']:.2f}{within}"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"

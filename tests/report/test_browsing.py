@@ -1,0 +1,65 @@
+import json
+import os
+import re
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from stancegraph.database.browser import SIDE_COLOURS, saved_queries
+from tests.support import cli, posts, values
+
+
+@pytest.fixture(scope="module")
+def browsing(demo, tmp_path_factory):
+    """What `browse` printed, with the address that it gave to the user's web browser as `opened`."""
+    opened = tmp_path_factory.mktemp("browse") / "address"
+    recorder = f"{sys.executable} -c \"import sys; open(sys.argv[1], 'w').write(sys.argv[2])\" {opened} %s"
+    done = cli("browse", "--json", study=demo, env=os.environ | {"BROWSER": recorder})
+    assert done.returncode == 0, done.stderr
+    yield json.loads(done.stdout) | {"opened": opened.read_text()}
+    cli("stop", study=demo)
+
+
+def test_a_researcher_logs_in_runs_a_saved_query_and_sees_the_sides(browser, browsing):
+    assert browsing["password"] not in browsing["opened"]
+    page = browser.new_page(viewport={"width": 1400, "height": 1000})
+    page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
+    page.set_default_timeout(60_000)
+    page.goto(browsing["opened"])
+    page.get_by_test_id("username").fill(browsing["user"])
+    page.get_by_test_id("password").fill(browsing["password"])
+    page.get_by_test_id("connect").click()
+
+    page.locator("pre.runnable", has_text="The heart of the debate").click()
+    page.get_by_test_id("editor-Run").click()
+    for colour in SIDE_COLOURS[:2]:
+        page.locator(f'g.node circle[fill="{colour}"]').first.wait_for(state="attached")
+    assert page.locator("g.node").count() > 50
+    page.close()
+
+
+@pytest.mark.parametrize("query", saved_queries(), ids=lambda query: query.file_name)
+def test_each_saved_query_finds_something_as_it_stands(demo, query):
+    parameters = {name: json.loads(value) for name, value in (each.split(": ") for each in query.parameters)}
+    assert set(re.findall(r"\$(\w+)", query.text)) == set(parameters)
+    assert len(demo.query(query.text, **parameters)) > 0
+
+
+def test_colours_follow_the_current_labels_whatever_the_sides_are_called(study):
+    odd = "a`) DETACH DELETE n //"
+    study.load(posts("ann: #one", "bob: #two", "cat: #three"))
+    study.propagate({odd: ["one"], "b": ["two"]})
+    browsing = study.browse()
+    assert browsing.labels == {odd: "Side1", "b": "Side2"}
+    assert len(list(browsing.saved_queries.glob("*.cypher"))) == 12
+    coloured = "MATCH (n:Side1) RETURN coalesce(n.screen_name, n.name)"
+    assert values(study, coloured) == {"ann", "one"}
+
+    study.propagate({odd: ["three"], "b": ["two"]})
+    study.browse()
+    assert values(study, coloured) == {"cat", "three"}
+
+    study.load(posts("dan: #one"))
+    assert study.browse().labels == {}
+    assert values(study, coloured) == set()
