@@ -18,7 +18,7 @@ from stancegraph.report.svg import INK
 Stored = dict[str, Any]
 """A `polarize.Measured`, as its run keeps it."""
 
-_BASES = {"observed": INK, "labels from text alone": "#A6761D", "shuffled graph": UNDECIDED_COLOUR}
+_BASES = {"observed": INK, "labels from text alone": "#7B4FA3", "shuffled graph": UNDECIDED_COLOUR}
 
 
 def conversations(sources: Sources) -> Section:
@@ -58,8 +58,8 @@ def _summary(whole: Stored) -> str:
         f"between sides. Left out for an undecided end are {whole['undecided_share']:.0%} of all ties. "
         "Labels learnt from a graph make that same graph look polarized, "
     )
-    if whole["text_agreement"] is None:
-        return text + "and here users wrote too little to check that with labels from text alone."
+    if whole["text_agreement"] is None or whole["text_only"]["ei"] is None:
+        return text + "and here too few ties join users whose own words give them a side to check that."
     return text + (
         "so each measure is also given under labels from users' own words alone. Those agree with the study's for "
         f"{whole['text_agreement']:.0%} of the users who have both, and their errors pull each measure towards chance."

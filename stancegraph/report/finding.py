@@ -8,7 +8,7 @@ from stancegraph.report import charts
 from stancegraph.report.sources import Figure, Section, Sources
 from stancegraph.text import counted
 
-CONFIDENCE_BINS = 50
+CONFIDENCE_BINS = 20
 _UNTRAINED = {
     "propagate": "These sides come from hashtags alone, so most users have none. `stancegraph train` labels the rest.",
     "cluster": "These are unnamed clusters of the most active users. They may be topics or languages, and not sides.",
@@ -29,7 +29,7 @@ def headline(sources: Sources) -> str:
     if not sources.sides:
         return f"{authors}, none with a side yet."
     *sides, (_, undecided) = shares(sources).select("side", "share").rows()
-    named = [f"{_percent(share)} “{side}”" for side, share in sides[:3]]
+    named = [f"{_percent(share)} are “{side}”" for side, share in sides[:3]]
     others = [f"{_percent(sum(share for _, share in sides[3:]))} on other sides"] if sides[3:] else []
     return f"Of {authors}, {', '.join(named + others)} and {_percent(undecided)} undecided."
 

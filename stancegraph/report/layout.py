@@ -22,7 +22,7 @@ def lay_out(vectors: FloatArray) -> FloatArray:
     attraction = attraction + attraction.T
 
     jitter = np.random.default_rng(0).normal(0, 0.01, (count, 2))
-    points = (vectors[:, :2] - vectors[:, :2].mean(axis=0) + jitter).astype(np.float32)
+    points: FloatArray = (vectors[:, :2] - vectors[:, :2].mean(axis=0) + jitter).astype(np.float32)
     speed = np.zeros_like(points)
     for step in range(STEPS):
         lengths = np.square(points).sum(axis=1)

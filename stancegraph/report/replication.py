@@ -37,9 +37,9 @@ def write_replication(runs: Runs, post_ids: pl.LazyFrame | None, scratch: Path, 
 
 def command_for(run: Run) -> str:
     settings = _without_folders(run.settings)
-    words = ["stancegraph", run.step.replace(" ", "-"), *(f"./{file['name']}" for file in settings.get("inputs", []))]
+    words = ["stancegraph", run.step, *(f"./{file['name']}" for file in settings.get("inputs", []))]
     if run.step == "name clusters":
-        return shlex.join([*words, *(f"{number}={side}" for number, side in settings["names"].items())])
+        return shlex.join(["stancegraph", "cluster", *(f"--name={n}={side}" for n, side in settings["names"].items())])
     if run.step == "propagate":
         words += ["--seeds", "seeds.csv"]
     for name, value in settings.items():

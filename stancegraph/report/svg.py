@@ -54,13 +54,14 @@ def number_axis(low: float, high: float, start: float, end: float, label: Callab
 def time_axis(low: float, high: float, start: float, end: float) -> Axis:
     """For seconds since 1970, with ticks on round hours, days, months or years (UTC)."""
     first, days = dt.datetime.fromtimestamp(low, dt.UTC), (high - low) / 86_400
-    if days > 120:
-        months = next((each for each in (1, 2, 3, 6, 12, 24, 60) if days / 30 / each <= 8), 1200)
+    most = (end - start) / 100
+    if days > 21 * most:
+        months = next((each for each in (1, 2, 3, 6, 12, 24, 60) if days / 30 / each <= most), 1200)
         last = dt.datetime.fromtimestamp(high, dt.UTC)
         numbers = range(first.year * 12, last.year * 12 + last.month, months)
         moments, form = [dt.datetime(n // 12, n % 12 + 1, 1, tzinfo=dt.UTC) for n in numbers], "%b %Y"
     else:
-        hours = next(each for each in (1, 3, 6, 12, 24, 48, 96, 168, 336, 504) if days * 24 / each <= 7)
+        hours = next(each for each in (1, 3, 6, 12, 24, 48, 96, 168, 336, 504) if days * 24 / each <= most)
         midnight = first.replace(hour=0, minute=0, second=0)
         moments = [midnight + dt.timedelta(hours=hours * n) for n in range(32)]
         form = "%d %b %H:%M" if hours < 24 else "%d %b %Y"
