@@ -11,7 +11,7 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.database.connection import EmbeddedConnection
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.loaders import bolt, bulk, copies, erasure, identity, summary
+from stancegraph.loaders import bolt, bulk, conflicts, copies, erasure, identity, summary
 from stancegraph.loaders.ids import MADE_UP
 from stancegraph.loaders.selection import Selection
 from stancegraph.loaders.staging import Input, Staging
@@ -38,9 +38,12 @@ def load(
 
         before = 0
         if server := _server_with_nothing_to_lose(graph):
+            conflicts.check_ids_are_not_row_numbers(posts, None)
             _import(graph, server, posts, scratch)
             changes = None
         else:
+            conflicts.check_read_as_before(graph, settings)
+            conflicts.check_ids_are_not_row_numbers(posts, graph)
             before = graph.run("study/size")[0]["posts"]
             if before:
                 log.info("This study already has %s. The new ones join them.", counted(before, "post"))
@@ -84,6 +87,11 @@ def _import(graph: Graph, server: EmbeddedServer, posts: pl.LazyFrame, scratch: 
 
 def _described(staging: Staging) -> list[dict[str, Any]]:
     return [
-        {"name": file.name, "format": file.format, "sha256": file.source and file.source.sha256()}
+        {
+            "name": file.name,
+            "format": file.format,
+            "columns": file.columns,
+            "sha256": file.source and file.source.sha256(),
+        }
         for file in staging.files
     ]

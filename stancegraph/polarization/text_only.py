@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.special import softmax
 
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
@@ -14,7 +13,8 @@ from stancegraph.features.views import Content
 from stancegraph.labels.training import stored_labels
 from stancegraph.polarization.sides import Partition
 
-DECIDED_ABOVE = 0.6
+LEAST_ODDS = 1.5
+"""Of the likeliest side over the next. With two sides, that is a probability of 0.6."""
 LEAST_EXAMPLES = 3
 
 
@@ -53,5 +53,5 @@ def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -
 
     y = np.where(wrote & np.isin(taught, learnable), np.searchsorted(learnable, taught), -1)
     scores = cross_fit(ContentModel(rows, seed), y, assign_folds(y, seed))
-    probabilities = softmax(sharpness(scores[y >= 0], y[y >= 0]) * scores, axis=1)
-    return np.where(wrote & (probabilities.max(axis=1) > DECIDED_ABOVE), learnable[probabilities.argmax(axis=1)], -1)
+    margin = sharpness(scores[y >= 0], y[y >= 0]) * np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1)
+    return np.where(wrote & (margin > np.log(LEAST_ODDS)), learnable[scores.argmax(axis=1)], -1)

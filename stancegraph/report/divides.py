@@ -18,6 +18,7 @@ from stancegraph.report.svg import INK
 Stored = dict[str, Any]
 """A `polarize.Measured`, as its run keeps it."""
 
+LEAST_TIES = 30
 _BASES = {"observed": INK, "labels from text alone": "#7B4FA3", "shuffled graph": UNDECIDED_COLOUR}
 
 
@@ -109,7 +110,7 @@ def _counts(parts: dict[str, Stored]) -> Figure:
 
 
 def _over_time(whole: Stored) -> list[Figure]:
-    if sum(part["ei"] is not None for part in whole["by_period"].values()) < 2:
+    if sum(part["ei"] is not None and part["edges"] >= LEAST_TIES for part in whole["by_period"].values()) < 2:
         return []
     period = whole["period"]
     rows = [
@@ -120,8 +121,13 @@ def _over_time(whole: Stored) -> list[Figure]:
     ]
     schema = {period: pl.Date, "ties": pl.Int64, "measure": pl.String, "basis": pl.String, "value": pl.Float64}
     table = pl.DataFrame(rows, schema, orient="row")
-    chart = table.filter(measure="ei").select("value", x=pl.col(period).dt.epoch("s"), series="basis")
-    caption = "The labels are held fixed. At -1 no tie crosses between sides. The CSV has every measure."
+    chart = table.filter(pl.col("ties") >= LEAST_TIES, measure="ei").select(
+        "value", x=pl.col(period).dt.epoch("s"), series="basis"
+    )
+    caption = (
+        "The labels are held fixed. At -1 no tie crosses between sides. "
+        f"The CSV has every measure, and also the {period}s with fewer than {LEAST_TIES} ties."
+    )
     return [
         Figure(
             "polarization-over-time", f"E-I index by {period}", caption, table, charts.lines(chart, _BASES, "E-I index")

@@ -127,7 +127,7 @@ def _influence(sources: Sources) -> list[Figure]:
     ranked = sources.people.drop_nulls(["influence", "account", "side"]).sort(-pl.col("influence"), "account")
     if not len(table := ranked.head(LISTED + 5).select("account", "side", "influence", "retweeters")):
         return []
-    notes = pl.Series([f"{value:,.1f}" for value in table["influence"]])
+    notes = pl.Series([f"{value:,.2f}" for value in table["influence"]])
     svg = charts.bars(
         table.select(label="account", series="side", value="influence", note=notes), sources.colours, True
     )
