@@ -80,4 +80,6 @@ def _fullness() -> pl.Expr:
         pl.col("urls", "hashtags").list.len(),
     )
     length = pl.col("text").str.len_chars().fill_null(0).cast(pl.Int64) + 1
-    return length * 2**18 + details.clip(0, 2**6 - 1) * 2**12 + (pl.col("digest") % 2**12).cast(pl.Int64)
+    link_length = pl.col("urls").list.join("").str.len_bytes()  # a followed link is longer than a shortened one
+    rank = length * 2**6 + details.clip(0, 2**6 - 1)
+    return (rank * 2**12 + link_length.clip(0, 2**12 - 1)) * 2**12 + (pl.col("digest") % 2**12).cast(pl.Int64)

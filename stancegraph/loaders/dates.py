@@ -17,15 +17,16 @@ _CLOCKS = (" %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p")
 _OTHER = (
     *(day + clock + zone for day in _DAYS for clock in _CLOCKS for zone in ("", " %#z")),
     *_DAYS,
-    *("%Y%m%d", "%I:%M %p %b %d %Y", "%I:%M %p %d %b %Y"),
+    *("%Y%m%d", "%Y%m%d%H%M", "%Y%m%d%H%M%S", "%I:%M %p %b %d %Y", "%I:%M %p %d %b %Y"),
 )
 
 
 def parse_times(texts: pl.Series) -> pl.Series:
     """Null where a text is no time, or is one like 1/2/2024 that `settle_order` has not rewritten."""
-    digits = texts.str.extract(r"^(\d{9,16})(\.\d*)?$").cast(pl.Int64)
-    microseconds = pl.when(digits < 10**11).then(digits * 10**6).when(digits < 10**14).then(digits * 10**3)
-    times = pl.select(microseconds.otherwise(digits).cast(TIME)).to_series()
+    # Twelve or fourteen digits that start like a year are a date without its separators.
+    digits = texts.str.replace(r"^(19|20)\d{10}(\d\d)?$", "").str.extract(r"^(1\d{9}(?:\d{3}){0,3})(\.\d*)?$")
+    microseconds = digits.str.pad_end(16, "0").str.head(16)  # from seconds, milli-, micro- or nanoseconds alike
+    times = microseconds.cast(pl.Int64).cast(TIME)
     times = _fill(times, texts, _COMMON)
     if times.null_count() > texts.null_count():
         plain = texts.str.replace(r"(\d)T(\d)", "$1 $2").str.replace(r"\s*(UTC|GMT|Z)$", "")

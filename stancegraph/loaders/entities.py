@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from stancegraph.loaders.posts import ACCOUNT
+from stancegraph.loaders.posts import ACCOUNT, fits_an_index
 
-URL = r"(?:https?://|www\.|pic\.twitter\.com/)\S+"
+URL = r"(?:https?://|(?-u:\b)www\.\w|pic\.twitter\.com/)\S+"
 
 # One pass finds all three, so nothing is found inside a URL. A match keeps the character that glues it to a
 # word (me@example.org, &#x27;) and the ellipsis that cuts it, and either disqualifies it below.
@@ -12,6 +12,7 @@ _TOKEN = rf"{URL}|[A-Za-z0-9&/]?[#＃]\w+…?|[A-Za-z0-9_]?[@＠][A-Za-z0-9_]+�
 _HASHTAG = r"^/?[#＃]\w*[^\W\d_]\w*$"
 _MENTION = r"^[@＠]\w+$"
 _DOMAIN = r"^(?:https?://)?(?:[^/@\s]*@)?(?:www\.)?([^/:?#\s]+)"
+_MEDIA = r"//(?:twitter|x)\.com/\w+/status/\d+/(?:photo|video)/"
 _WRAPPERS = ["t.co", "pic.twitter.com"]
 """Twitter's own short links say nothing of where they lead, so they stay in the text only."""
 
@@ -32,8 +33,14 @@ def with_entities(posts: pl.DataFrame) -> pl.DataFrame:
             ),
             urls=pl.concat_list(
                 "urls", tokens.list.filter(whole_url).list.eval(token.str.strip_chars_end(".,;:!?)]}\"'”’"))
-            ).list.filter(~domain(token).is_in(_WRAPPERS)),
+            ).list.filter(~domain(token).is_in(_WRAPPERS) & ~token.str.contains(_MEDIA) & fits_an_index(token)),
             mentions=pl.concat_list("mentions", _mentions_in_text(tokens)),
+        )
+        .with_columns(
+            pl.col("hashtags").list.filter(fits_an_index(token)),
+            pl.col("mentions").list.filter(
+                fits_an_index(pl.concat_str(token.struct.field("id", "handle"), ignore_nulls=True))
+            ),
         )
         .drop("tokens", "listed")
     )

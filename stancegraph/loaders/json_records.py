@@ -2,13 +2,14 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 import ijson
 import msgspec
 
+from stancegraph.loaders.rejects import CUT_SHORT, OnReject
 from stancegraph.loaders.sources import ARCHIVE_DAMAGE
 
 MAX_RECORD_BYTES = 32 * 2**20
@@ -20,15 +21,13 @@ INVALID = "not valid JSON"
 _LONE_SURROGATE = re.compile(rb"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _decode = msgspec.json.Decoder().decode
 
-Reject = Callable[[int, str], None]
-
 
 def looks_like_json(head: bytes) -> bool:
     """True also for JSON lines whose first line is the tail of a cut one."""
     return bool(re.match(rb'\s*(\{\s*["}]|\[\s*[\[\]{])|[^\n]*\n\s*\{\s*"', head.removeprefix(codecs.BOM_UTF8)))
 
 
-def read_records(content: BinaryIO, head: bytes, reject: Reject) -> Iterator[tuple[int, Any]]:
+def read_records(content: BinaryIO, head: bytes, reject: OnReject) -> Iterator[tuple[int, Any]]:
     """Each record with its line, or in an array or indented file its number."""
     start = head.removeprefix(codecs.BOM_UTF8)
     content.read(len(head) - len(start))
@@ -43,10 +42,10 @@ def read_records(content: BinaryIO, head: bytes, reject: Reject) -> Iterator[tup
         for place, record in records:
             yield place, record
     except ARCHIVE_DAMAGE:
-        reject(place + 1, "the archive is cut or damaged from here on")
+        reject(place + 1, CUT_SHORT)
 
 
-def _lines(content: BinaryIO, reject: Reject) -> Iterator[tuple[int, Any]]:
+def _lines(content: BinaryIO, reject: OnReject) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(iter(lambda: content.readline(MAX_RECORD_BYTES), b""), 1):
         if len(line) == MAX_RECORD_BYTES and not line.endswith(b"\n"):
             reject(number, TOO_LARGE)
@@ -83,7 +82,7 @@ class _Rationed:
         return self._content.read1(size)  # type: ignore[attr-defined,no-any-return]
 
 
-def _streamed(content: BinaryIO, prefix: str, reject: Reject) -> Iterator[tuple[int, Any]]:
+def _streamed(content: BinaryIO, prefix: str, reject: OnReject) -> Iterator[tuple[int, Any]]:
     rationed, number = _Rationed(content), 0
     try:
         for number, record in enumerate(ijson.items(rationed, prefix, multiple_values=True), 1):

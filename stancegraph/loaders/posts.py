@@ -35,7 +35,14 @@ USER_IDS = ("author_id", *(f"{kind}_user_id" for kind in REFERENCES))
 HANDLES = ("author_handle", *(f"{kind}_handle" for kind in REFERENCES))
 
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&#x27;": "'"}
-_BLANKS = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "None", "missing", "absent", "-1"]
+BLANKS = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "None", "missing", "absent", "-1"]
+_ZEROS = ["0", "0.0", "False", "FALSE", "false"]
+LONGEST_KEY = 2000
+"""In bytes. Neo4j cannot index much more than 8 KB, and no real id, handle, hashtag or link comes near this."""
+
+
+def fits_an_index(key: pl.Expr) -> pl.Expr:
+    return key.str.len_bytes() <= LONGEST_KEY
 
 
 def conform(given: pl.DataFrame) -> pl.DataFrame:
@@ -44,8 +51,13 @@ def conform(given: pl.DataFrame) -> pl.DataFrame:
     flags = pl.col(pl.Boolean).fill_null(False)
     full = full.with_columns(flags, pl.col(TEXT_FIELDS).str.strip_chars(" \t\r\n\0").replace("", None))
     never_words = pl.col(*POST_IDS, *USER_IDS, *HANDLES[1:], "created_at", "likes")
+    full = full.with_columns(pl.when(~never_words.is_in(BLANKS)).then(never_words))
+    keys = pl.col(*POST_IDS, *USER_IDS, *HANDLES)
+    full = full.with_columns(pl.when(fits_an_index(keys)).then(keys))
+    # Filling blanks with zeros makes every post refer to number 0, unless there really is such a post or user.
+    references = {own: pl.col(others) for own, *others in (POST_IDS, USER_IDS)}
     return full.with_columns(
-        pl.when(~never_words.is_in(_BLANKS)).then(never_words),
+        *(pl.when(~ids.is_in(_ZEROS) | pl.col(own).is_in(_ZEROS).any()).then(ids) for own, ids in references.items()),
         pl.col("lang", "description", "location").replace("NA", None),  # how R writes a blank
     )
 

@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 import polars as pl
 
 from stancegraph.errors import BadInputError
-from stancegraph.loaders import json_records
+from stancegraph.loaders import frames, json_records
 from stancegraph.loaders.formats import JSON_FORMATS, TABLE_FORMATS, academictwitter
 from stancegraph.loaders.formats.base import Post, TableFormat, scalar
 from stancegraph.loaders.posts import RAW_SCHEMA, TEXT_FIELDS, conform
+from stancegraph.loaders.rejects import OnReject
 from stancegraph.loaders.sources import ARCHIVE_DAMAGE, Source
 from stancegraph.loaders.spreadsheet import BATCH_ROWS, LINE, NoHeaderError, as_text, column_key, read_table
 from stancegraph.text import counted
 
+NO_COLUMN = "none"
 HEAD_BYTES = 2**16
 FIELD_ALIASES = {
     "tweet_id": "id",
@@ -38,7 +41,7 @@ class Reader:
     name: str
     overrides: Mapping[str, str]
     """The user's own choice of a column for a field."""
-    reject: Callable[[int, str], None]
+    reject: OnReject
     formats: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
 
@@ -63,7 +66,11 @@ class Reader:
         except NoHeaderError as error:
             raise self._not_a_tweet_table(error.first_row) from None
 
-    def read_frame(self, frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    def read_frame(self, given: object) -> Iterator[pl.DataFrame]:
+        if frames.holds_objects(given):
+            yield from self._from_json(frames.records(given))
+            return
+        frame = frames.as_polars(given)
         if not self._is_header(frame.columns):
             raise self._not_a_tweet_table(frame.columns)
         for start in range(0, len(frame), BATCH_ROWS):
@@ -77,12 +84,13 @@ class Reader:
         posts: list[Post] = []
         rows: list[Post] = []
         others: Counter[tuple[str, ...]] = Counter()
+        is_row = lru_cache(self._is_header)
         for line, record in records:
             if type(record) is not dict:
                 others[()] += 1
             elif (found := self._posts_in(record, line)) is not None:
                 posts += found
-            elif self._is_header(list(record)):
+            elif is_row(tuple(record)):
                 rows.append({LINE: line} | {key: scalar(value) for key, value in record.items()})
             else:
                 others[_shape(record)] += 1
@@ -118,7 +126,8 @@ class Reader:
         by_key = {column_key(name): name for name in header}
         chosen = {key: by_key[column_key(name)] for key, name in self.overrides.items() if column_key(name) in by_key}
         free = [name for name in header if name not in chosen.values() and name != LINE]
-        return table_format, table_format.match(free) | chosen
+        guessed = {key: name for key, name in table_format.match(free).items() if key not in self.overrides}
+        return table_format, guessed | chosen
 
     def _is_header(self, header: Sequence[str]) -> bool:
         return not self._lacking(header)
@@ -127,7 +136,7 @@ class Reader:
         """What keeps these names from being the header of a table of posts, and what to do about it."""
         columns = self._match(header)[1]
         for key, name in self.overrides.items():
-            if column_key(columns.get(key, "")) != column_key(name):
+            if key not in columns and name.lower() != NO_COLUMN:
                 return f'no column "{name}" for --column {key}'
         if "text" not in columns:
             return "no text column (name it with --column text=NAME)"

@@ -1,9 +1,14 @@
 """The parts of the input that could not be read."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 LISTED = 1000
+CUT_SHORT = "the file is cut or damaged from here on"
+
+OnReject = Callable[[int, str], None]
+"""Takes a line and the reason."""
 
 
 @dataclass(frozen=True)

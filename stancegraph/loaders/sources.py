@@ -4,6 +4,7 @@ import glob
 import hashlib
 import io
 import lzma
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -17,9 +18,21 @@ import xopen
 
 from stancegraph.errors import BadInputError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 PathLike = str | Path
 
-ARCHIVE_DAMAGE: tuple[type[Exception], ...] = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+ARCHIVE_DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    OSError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zstd.ZstdError,
+)
 ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -82,6 +95,8 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
 
 
 def one_source(path: PathLike) -> Source:
+    if not isinstance(path, PathLike):
+        raise BadInputError(f"expected the path of a file, not a {type(path).__name__}. Save it as CSV first.")
     if not Path(path).expanduser().is_file():
         raise BadInputError(f"there is no file {path}. Check the path.")
     return find_sources([path])[0]

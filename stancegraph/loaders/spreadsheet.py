@@ -3,7 +3,6 @@
 Every cell is read as text, and the header is the first row that the caller recognises as one.
 """
 
-import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,7 +14,9 @@ import polars as pl
 
 from stancegraph.database.folder import replacing
 from stancegraph.errors import BadInputError
-from stancegraph.loaders.sources import ARCHIVE_DAMAGE, ZIP_MAGIC, Source
+from stancegraph.loaders import delimited
+from stancegraph.loaders.rejects import OnReject
+from stancegraph.loaders.sources import ZIP_MAGIC, Source
 from stancegraph.text import FORMULA_START
 
 BATCH_ROWS = 100_000
@@ -25,8 +26,6 @@ LINE = "#line"
 """The column that holds each row's place in its file."""
 
 IsHeader = Callable[[Sequence[str]], bool]
-Reject = Callable[[int, str], None]
-NumberedRow = tuple[int, Sequence[str]]
 
 
 class NoHeaderError(BadInputError):
@@ -41,7 +40,7 @@ def column_key(name: str) -> str:
 
 
 def read_table(
-    source: Source, is_header: IsHeader, reject: Reject, advance: Callable[[float], None] = lambda _: None
+    source: Source, is_header: IsHeader, reject: OnReject, advance: Callable[[float], None] = lambda _: None
 ) -> Iterator[pl.DataFrame]:
     """The table in batches, under the names in its header, with a `LINE` column."""
     with source.open(advance) as content:
@@ -98,7 +97,7 @@ def _parquet(name: str, content: BinaryIO, is_header: IsHeader) -> Iterator[pl.D
         raise BadInputError(f"{name} is a damaged Parquet file ({error}). Save it again.") from error
 
 
-def _workbook(name: str, content: BinaryIO, is_header: IsHeader, reject: Reject) -> Iterator[pl.DataFrame]:
+def _workbook(name: str, content: BinaryIO, is_header: IsHeader, reject: OnReject) -> Iterator[pl.DataFrame]:
     import python_calamine
 
     try:
@@ -122,16 +121,17 @@ def _cell_text(cell: object) -> str:
     return str(cell)
 
 
-def _delimited(name: str, content: BinaryIO, is_header: IsHeader, reject: Reject) -> Iterator[pl.DataFrame]:
+def _delimited(name: str, content: BinaryIO, is_header: IsHeader, reject: OnReject) -> Iterator[pl.DataFrame]:
     text = io.TextIOWrapper(content, encoding="utf-8-sig", newline="")
     try:
         head = list(islice(iter(lambda: text.readline(2**20), ""), ROWS_ABOVE_HEADER))
-        readings = {mark: [row for _, row in _rows(head, mark, lambda *_: None)] for mark in SEPARATORS}
+        readings = {mark: [row for _, row in delimited.rows(head, mark, 0, lambda *_: None)] for mark in SEPARATORS}
         headers = {mark: _widest(filter(is_header, rows)) for mark, rows in readings.items()}
         separator = max(headers, key=lambda mark: len(headers[mark]))
         if not headers[separator]:
             raise NoHeaderError(name, _widest(row for rows in readings.values() for row in rows[:3]))
-        yield from _below_header(_rows(chain(head, text), separator, reject), is_header, reject)
+        rows = delimited.rows(chain(head, text), separator, len(headers[separator]), reject)
+        yield from _below_header(rows, is_header, reject)
     except UnicodeDecodeError as error:
         raise BadInputError(f'{name} is not UTF-8 text. Save it again as "CSV UTF-8".') from error
 
@@ -140,25 +140,9 @@ def _widest(rows: Iterable[Sequence[str]]) -> Sequence[str]:
     return max(rows, key=lambda row: sum(map(bool, row)), default=())
 
 
-def _rows(lines: Iterable[str], separator: str, reject: Reject) -> Iterator[NumberedRow]:
-    """Each row with its first line."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 1
-    while True:
-        try:
-            for row in reader:
-                yield line, row
-                line = reader.line_num + 1
-            return
-        except csv.Error:
-            reject(line, f"a cell of over {csv.field_size_limit():,} characters, or an unclosed quote")
-            line = reader.line_num + 1
-        except ARCHIVE_DAMAGE:
-            reject(line, "the archive is cut or damaged from here on")
-            return
-
-
-def _below_header(rows: Iterator[NumberedRow], is_header: IsHeader, reject: Reject) -> Iterator[pl.DataFrame]:
+def _below_header(
+    rows: Iterator[delimited.NumberedRow], is_header: IsHeader, reject: OnReject
+) -> Iterator[pl.DataFrame]:
     header = next(row for _, row in rows if is_header(row))
     width = len(header)
     named = {name: index for index, name in reversed(list(enumerate(map(str.strip, header)))) if name}

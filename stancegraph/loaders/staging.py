@@ -16,6 +16,7 @@ from stancegraph.loaders.formats import academictwitter
 from stancegraph.loaders.posts import tidy
 from stancegraph.loaders.readers import NoTweetsError, Reader
 from stancegraph.loaders.rejects import Rejects
+from stancegraph.loaders.retweets import complete_retweets
 from stancegraph.loaders.sources import PathLike, Source, find_sources
 from stancegraph.loaders.spreadsheet import LINE
 from stancegraph.presets import DateOrder, check_choice
@@ -57,7 +58,7 @@ class Staging:
         with working("Reading", sum(source.size for source in sources) or None) as advance:
             for frame in (each for each in inputs if not isinstance(each, PathLike)):
                 reader = self._reader("the DataFrame")
-                self._stage(reader, reader.read_frame(_as_polars(frame)))
+                self._stage(reader, reader.read_frame(frame))
             self._stage_files(sources, advance)
         if not self._parts:
             raise BadInputError("there is nothing to read. Name a file or folder of tweets.")
@@ -91,6 +92,7 @@ class Staging:
         if len(self._parts) == before:
             why = [f" Line {reject.line}: {reject.reason}." for reject in self.rejects.listed[rejected:]]
             raise NoTweetsError(f"{reader.name} has no rows with a tweet in them.{''.join(why[:1])}")
+        complete_retweets(self._parts[before:])
         self.files.append(FileRead(reader.name, ", ".join(reader.formats), reader.columns, source))
 
     def _cleaned(self, reader: Reader, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -122,15 +124,3 @@ def _read_ahead(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         while (batch := upcoming.result()) is not None:
             upcoming = pool.submit(next, remaining, None)
             yield batch
-
-
-def _as_polars(frame: "pd.DataFrame | pl.DataFrame") -> pl.DataFrame:
-    if isinstance(frame, pl.DataFrame):
-        return frame
-    import pandas as pd
-
-    if not isinstance(frame, pd.DataFrame):
-        raise BadInputError(f"cannot load a {type(frame).__name__}. Pass paths or DataFrames.")
-    frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
-    frame = frame.loc[:, ~frame.columns.duplicated()].rename(columns=str)
-    return pl.from_pandas(frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "string")))

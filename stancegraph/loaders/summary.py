@@ -71,6 +71,13 @@ def count(staging: Staging, posts: pl.LazyFrame) -> Contents:
         rejects=staging.rejects.listed,
     )
     _warn(contents)
+    display_names = posts.filter(pl.col("author_id").is_null(), pl.col("author_handle").str.contains(" "))
+    if len(spaced := display_names.select("author_handle").head(1).collect()):
+        log.warning(
+            'authors are given by display name, such as "%s", so namesakes merge and mentions miss them. '
+            "If another column has handles or ids, name it with --column.",
+            spaced.item(),
+        )
     if not contents.authors:
         raise BadInputError("no post has a usable author. Name the column with --column author_handle=NAME.")
     return contents

@@ -16,7 +16,7 @@ TWEET_PROPERTIES = (
     pl.when("promoted").then(True).alias("promoted"),
 )
 """Besides `text` and `created_at`. Only an advert has `promoted`."""
-BATCH_ROWS = 200_000
+TWEETS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Tables:
     def tweets_with_text(self) -> Iterator[pl.DataFrame]:
         """`tweets` in order and in batches, so that all the text is never in memory at once."""
         whole = self.tweets.drop_nulls("row")
-        for texts in self.posts.select("row", "text").collect_batches(chunk_size=BATCH_ROWS):
+        for texts in self.posts.select("row", "text").collect_batches(chunk_size=TWEETS_AT_ONCE):
             in_batch = whole.filter(pl.col("row").is_between(texts["row"].min(), texts["row"].max()))
             yield in_batch.join(texts, on="row", how="left", maintain_order="left")
-        yield from (self.tweets[len(whole) :].with_columns(text=pl.lit(None, pl.String)).iter_slices(BATCH_ROWS))
+        yield from (self.tweets[len(whole) :].with_columns(text=pl.lit(None, pl.String)).iter_slices(TWEETS_AT_ONCE))
 
 
 def build_tables(posts: pl.LazyFrame, merged: pl.DataFrame, identities: Identities) -> Tables:

@@ -7,6 +7,7 @@ import json
 import lzma
 import zipfile
 
+import pandas as pd
 import polars as pl
 import pytest
 import xopen
@@ -14,6 +15,7 @@ import xopen
 from stancegraph import inspect
 from stancegraph.errors import BadInputError
 from stancegraph.loaders import json_records
+from stancegraph.loaders.sources import zstd
 from tests.loaders import samples
 
 CLEAN = 'tweet_id,screen_name,created_at,text\n1,ann,2021-03-24T05:06:00Z,"Café, #yes"\n2,bob,2021-03-04T17:06:00Z,no\n'
@@ -48,6 +50,10 @@ SAME_AS_CLEAN = {
     "day first": dated("24.03.2021 05:06", "4/3/21 17:06"),
     "month first": dated("3/24/2021 5:06 AM", "03/04/2021 5:06:00 PM"),
     "month names": dated('"March 24, 2021 5:06 AM"', '"Thu, 04 Mar 2021 17:06:00 GMT"'),
+    "dates without separators": dated("202103240506", "20210304170600"),
+    "epochs": dated("1616562360000000000", "1614877560.0"),
+    "a date and a time": CLEAN.replace("created_at", "date,time").replace("T05", ",05").replace("T17", ",17"),
+    "zeros for blanks": CLEAN.replace("text", "text,retweeted_id").replace('"\n', '",0\n').replace("no\n", "no,0.0\n"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
@@ -118,6 +124,7 @@ def test_rounded_ids_are_counted_and_never_keys(read, ids):
         ("#किसान_आंदोलन। #ม็อบ #مصر،", ["مصر", "किसान_आंदोलन", "ม็อบ"]),
         ("今日は＃選挙 です", ["選挙"]),
         ("it&#39;s &amp;#x27; https://a.example/p#part we are #1 in C#", []),
+        (f"Awww...#sweet #{'x' * 9000}", ["sweet"]),
         ("#whole #cu… (#a)#b#c", ["a", "b", "c", "whole"]),
     ],
 )
@@ -152,7 +159,7 @@ def test_a_cut_archive_keeps_what_came_before(read, line, compress):
     whole = compress((header + "".join(line.format(n=n**3) for n in range(20_000))).encode())
     found = read(whole[: len(whole) // 2])
     assert 8000 < found.posts < 12_000
-    assert list(found.rejects_by_reason) == ["the archive is cut or damaged from here on"]
+    assert list(found.rejects_by_reason) == ["the file is cut or damaged from here on"]
 
 
 @pytest.mark.parametrize(
@@ -171,3 +178,36 @@ def test_a_cut_archive_keeps_what_came_before(read, line, compress):
 def test_a_file_with_no_tweets_says_why(read, content, message):
     with pytest.raises(BadInputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_a_stray_quote_costs_no_other_row(read, separator):
+    texts = ['"Guns are', *(f"post {n}" for n in range(50)), '"Guns" do not kill', "last"]
+    found = read(f"text{separator}user\n" + "".join(f"{text}{separator}ann\n" for text in texts))
+    assert (found.posts, found.bad_lines, found.examples[0]["text"]) == (53, 0, '"Guns are')
+
+
+def test_a_file_cut_inside_a_character_or_a_zstandard_frame_keeps_the_rest(read):
+    table = ("user,text\n" + "".join(f"ann,post {n**3} é\n" for n in range(40_000))).encode()
+    assert read(table[:-2]).posts == 39_999
+    packed = zstd.compress(table)
+    found = read(packed[:-20_000] + bytes(20_000))
+    assert (found.posts > 20_000, found.bad_lines) == (True, 1)
+
+
+def test_json_rows_with_the_apis_commonest_keys_are_still_a_table(read):
+    [post] = read('{"tweet_id": 7, "author_id": 1, "screen_name": "ann", "text": "hi"}').examples
+    assert (post["id"], post["author_handle"]) == ("7", "ann")
+
+
+def test_a_frame_of_nested_tweets_is_read_by_its_format_and_a_table_of_them_is_refused(read):
+    frame = pd.DataFrame(samples.api_v1()[1:])
+    assert inspect(frame).examples == read(samples.as_lines(samples.api_v1())).examples
+    with pytest.raises(BadInputError, match="holds whole objects"):
+        read(frame.to_csv())
+
+
+def test_listed_hashtags_outlast_a_cut_text_and_display_names_are_pointed_out(read, capsys):
+    found = read("user_name,text,hashtags\nAnn Lee,#one #tw…,\"['One', 'Two']\"\nBob,none,NA\n")
+    assert [post["hashtags"] for post in found.examples] == [["one", "two"], []]
+    assert 'by display name, such as "Ann Lee"' in capsys.readouterr().err

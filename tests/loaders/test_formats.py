@@ -33,8 +33,8 @@ def test_each_format_gives_the_scenes_graph(study, tmp_path, sample):
     def between(kind):
         return {(a, b.replace("handle:dan", "40")) for a, b, count in edges(study, "INTERACTS", kind) if count}
 
-    has_original_text = sample in {*samples.JSON, samples.twarc_csv, samples.rtweet, samples.academictwitter_tidy}
-    retweeter = {"20"} if has_original_text and sample is not samples.jetstream else set()
+    names_no_original = sample in (samples.fourcat, samples.tags, samples.tcat, samples.info_ops)
+    retweeter = set() if names_no_original else {"20"}
     assert between("retweets") == {("20", "10")}
     assert between("replies") == {("30", "10")}
     assert between("quotes") == (set() if sample is samples.tags else {("30", "10")})

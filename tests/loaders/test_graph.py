@@ -5,6 +5,7 @@ import pytest
 
 from stancegraph import Study
 from stancegraph.demo.debate import Debate
+from stancegraph.errors import BadInputError
 from stancegraph.loaders import bolt
 from tests.support import edges, posts, snapshot, values
 
@@ -22,7 +23,7 @@ A = table(
     {"user_id": "40", "text": "no id", "bio": "Older", "location": "Here", "date": "2020-01-02T10:00:00.123456Z"},
     {"user_id": "40", "text": "no id", "bio": "Older", "location": "Here", "date": "2020-01-02T10:00:00.123456Z"},
     {"screen_name": "fay", "text": ODD_TEXT, "quote_id": "99"},
-    {"id": "8", "text": "by nobody #odd"},
+    {"id": "8", "text": f"by nobody #odd https://long.example/{'x' * 9000}"},
 )
 B = table(
     {"id": "2", "user_id": "20", "screen_name": "BOB", "text": "Trees are good #one #two", "date": "2021-01-01"},
@@ -132,3 +133,20 @@ def test_a_load_cut_short_is_finished_by_repeating_it(new_study, monkeypatch):
             study.load(B)
     study.load(B)
     assert snapshot(study) == whole
+
+
+def test_row_numbers_do_not_merge_different_posts(study):
+    first, second = (posts(line).with_columns(id=1) for line in ("ann: one", "bob: two"))
+    with pytest.raises(BadInputError, match="--column id=none"):
+        study.load(first, second)
+    study.load(first)
+    with pytest.raises(BadInputError, match="--column id=none"):
+        study.load(second)
+    assert study.load(second, columns={"id": "none"}).new_posts == 1
+
+
+def test_a_file_is_not_read_again_in_another_way(study, tmp_path):
+    (tmp_path / "a.csv").write_text("user,who,text\nann,bob,hello\n")
+    study.load(tmp_path / "a.csv")
+    with pytest.raises(BadInputError, match="already in this study, read with another --column"):
+        study.load(tmp_path / "a.csv", columns={"author_handle": "who"})

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
 import polars as pl
 
 from stancegraph.loaders.formats.base import TableFormat, carried_columns
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.sources import ARCHIVE_DAMAGE, Source
 
 _PAIRED = re.compile(r"(data|users)(_\d*\.json.*)")
 
@@ -16,7 +17,12 @@ _PAIRED = re.compile(r"(data|users)(_\d*\.json.*)")
 def partner(source: Source, role: str) -> Source | None:
     """The "users" file beside a `data_<id>.json`, or the "data" file beside a `users_<id>.json`."""
     match = _PAIRED.fullmatch(PurePath(source.name).name)
-    return source.sibling(role + match[2]) if match and match[1] != role else None
+    other = source.sibling(role + match[2]) if match and match[1] != role else None
+    if other:
+        with (other if role == "data" else source).open() as data, suppress(*ARCHIVE_DAMAGE):
+            if data.read(64).lstrip().startswith(b"["):  # other tools' files may have such names too
+                return other
+    return None
 
 
 def as_page(tweets: Iterator[tuple[int, Any]], includes: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:

@@ -2,11 +2,20 @@
 
 import polars as pl
 
-from stancegraph.loaders.formats.base import TableFormat, is_true, listed_urls
+from stancegraph.errors import BadInputError
+from stancegraph.loaders.formats.base import TableFormat, is_true, listed_hashtags, listed_urls
 
 
 def _finish(posts: pl.DataFrame) -> pl.DataFrame:
-    return posts.with_columns(listed_urls(), is_true("is_retweet"))
+    if posts["author_handle"].str.contains(r"^\{.*:").any():
+        raise BadInputError(
+            "the author column holds whole objects, not handles. "
+            "Load the JSON that the table was made from, or name another column with --column author_handle=NAME."
+        )
+    day, clock = pl.col("created_at"), pl.col("clock")
+    is_split = ~day.str.contains(":") & clock.str.contains(r"^\s*\d\d?:\d\d")
+    joined = pl.when(is_split).then(day + " " + clock).otherwise(day)
+    return posts.with_columns(listed_hashtags(), listed_urls(), is_true("is_retweet"), created_at=joined)
 
 
 ANY_TABLE = TableFormat(
@@ -17,6 +26,7 @@ ANY_TABLE = TableFormat(
         "text": "full_text raw_content text tweet_text tweet content body message post original_tweet status",
         "created_at": "created_at tweet_created_at tweet_created tweet_time tweet_date timestamp datetime "
         "posted_at published_at created date time",
+        "clock": "time",
         "lang": "lang language tweet_language",
         "likes": "likes like_count likes_count favorite_count favorites favourites",
         "conversation_id": "conversation_id thread_id",
@@ -37,6 +47,7 @@ ANY_TABLE = TableFormat(
         "reply_user_id": "in_reply_to_user_id_str in_reply_to_user_id replied_user_id reply_to_user_id reply_user_id",
         "reply_handle": "in_reply_to_screen_name in_reply_to_username reply_to_screen_name reply_handle",
         "is_retweet": "is_retweet",
+        "hashtags": "hashtags",
         "urls": "expanded_urls urls",
     },
     finish=_finish,

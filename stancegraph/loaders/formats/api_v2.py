@@ -28,6 +28,7 @@ FIELDS = Fields(
 )
 PROFILE = Fields(author_handle="username", author_name="name", description="description", location="location")
 KINDS = {"retweeted": "retweet", "quoted": "quote", "replied_to": "reply"}
+_OWN_KEYS = {"edit_history_tweet_ids", "public_metrics", "referenced_tweets", "entities", "note_tweet", "__twarc"}
 
 
 class _Page:
@@ -78,8 +79,11 @@ def _read(record: Json) -> Iterator[Post]:
 
 def _recognises(record: Json) -> bool:
     tweets = _collected(record)
-    telling = ("author_id", "edit_history_tweet_ids") if tweets[0] is record else ("id",)
-    return any("text" in tweet and any(key in tweet for key in telling) for tweet in tweets)
+    if tweets[0] is record:  # without a key of the API's own, it is a row of a table
+        return (
+            "id" in record and "text" in record and (bool(child(record, "author")) or not _OWN_KEYS.isdisjoint(record))
+        )
+    return any("id" in tweet and "text" in tweet for tweet in tweets)
 
 
 API_V2 = JsonFormat("API v2", _recognises, _read, Fields(**FIELDS.paths, **PROFILE.paths))

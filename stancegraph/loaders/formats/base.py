@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from stancegraph.loaders.posts import BLANKS
 from stancegraph.loaders.spreadsheet import LINE, column_key
 
 Json = dict[str, Any]
@@ -140,6 +141,12 @@ def listed(cell: str, pattern: str) -> pl.Expr:
 
 def listed_urls(cell: str = "urls") -> pl.Expr:
     return listed(cell, r"""https?://(?:[^\s"'|,;\]]|[,;][^\sh"'])+""").alias("urls")
+
+
+def listed_hashtags() -> pl.Expr:
+    """They outlast a text that was cut short. A cell of JSON objects is passed over."""
+    tags = pl.when(~pl.col("hashtags").str.contains("{", literal=True)).then(listed("hashtags", r"\w*[^\W\d_]\w*"))
+    return tags.list.filter(~pl.element().is_in([*BLANKS, "True", "False", "TRUE", "FALSE"]))
 
 
 def carried_columns(posts: pl.DataFrame, kind: str) -> pl.DataFrame:

@@ -2,13 +2,14 @@
 
 import polars as pl
 
-from stancegraph.loaders.formats.base import TableFormat, is_true, listed, listed_urls
+from stancegraph.loaders.formats.base import TableFormat, is_true, listed, listed_hashtags, listed_urls
 
 
 def _finish(posts: pl.DataFrame) -> pl.DataFrame:
     mentioned = listed("mentions", r"""[^\s"',\[\]]+""")
     retweeted = pl.when(is_true("is_retweet")).then(mentioned.list.first())  # the column is mostly empty
     return posts.with_columns(
+        listed_hashtags(),
         listed_urls(),
         is_true("is_retweet"),
         retweet_user_id=pl.coalesce(pl.col("retweet_user_id").replace("", None), retweeted),
@@ -37,6 +38,7 @@ INFO_OPS = TableFormat(
         "reply_id": "in_reply_to_tweetid",
         "reply_user_id": "in_reply_to_userid",
         "mentions": "user_mentions",
+        "hashtags": "hashtags",
         "urls": "urls",
     },
     finish=_finish,
