@@ -1,6 +1,6 @@
 """API v2 files beside twarc's tools: the speed of `twarc2 csv`, and the edges of `twarc2 network`.
 
-    pip install twarc twarc-csv twarc-network "setuptools<80" "pandas<3"    # in an environment of their own, on the PATH
+    pip install twarc twarc-csv twarc-network "setuptools<80" "pandas<3"    # in their own environment
     python benchmarks/reading.py [TWEETS]
 
 The large file is a real page of 100 tweets, repeated with new ids.

@@ -29,7 +29,7 @@ def print_table(rows: Sequence[Mapping[str, Any]], columns: Iterable[str] | None
 
 
 def print_frame(frame: Any) -> None:
-    print_table(_plain(frame), frame.columns)
+    print_table(_plain(frame), list(frame.columns))
 
 
 def printable(text: object) -> str:

@@ -53,7 +53,7 @@ def cluster(graph: Graph, settings: ClusterSettings, exclude: PathLike | None) -
 
 def _nodes_in(graph: Graph, path: PathLike) -> list[int]:
     everyone = Users(graph)
-    return everyone.table["node"].gather(files.locate(files.read_users(path, {}), everyone, path)["row"]).to_list()
+    return everyone.table["node"].gather(files.locate(files.read_accounts(path), everyone, path)["row"]).to_list()
 
 
 def _leiden(graph: Graph) -> Leiden:

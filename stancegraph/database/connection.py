@@ -9,6 +9,7 @@ from stancegraph.database.gateway import Gateway
 from stancegraph.database.home import USER
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import ServerError, StudyError
+from stancegraph.progress import log
 
 DEFAULT_BROWSER_PORT = 7474
 
@@ -31,6 +32,8 @@ class EmbeddedConnection:
         folder = self.server.folder
         if folder.exists and folder.settings.uri and not self.server.has_database:
             raise StudyError(f"this study's graph is on {folder.settings.uri}. Name that server with --uri.")
+        if not folder.exists:
+            log.info("Making a new, empty study in %s.", folder.path)
         folder.create()
         return Gateway(self.server.hold().uri, USER, folder.settings.password)
 

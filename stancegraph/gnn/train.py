@@ -41,7 +41,7 @@ def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude:
     everyone = Users(graph)
     included = np.ones(len(everyone), bool)
     if exclude:
-        included[files.locate(files.read_users(exclude, {}), everyone, exclude)["row"]] = False
+        included[files.locate(files.read_accounts(exclude), everyone, exclude)["row"]] = False
     evidence = Evidence(everyone.where(pl.Series(included)))
     labels = combine(evidence, runs, sources)
     check_enough(labels)

@@ -15,6 +15,7 @@ from stancegraph.text import counted
 
 STANCE = {"stance": "stance side label gold_stance"}
 USER = {"user_id": "user_id author_id id", "screen_name": "screen_name handle username user account"}
+_BLANKS = ["NA", "N/A", "NaN", "nan", "NULL"]  # as R, pandas and SQL write them
 
 
 def read_columns(path: PathLike, columns: Mapping[str, str], needs: Sequence[Sequence[str]]) -> pl.DataFrame:
@@ -39,6 +40,7 @@ def read_columns(path: PathLike, columns: Mapping[str, str], needs: Sequence[Seq
 def read_users(path: PathLike, more: Mapping[str, str] = STANCE) -> pl.DataFrame:
     """A file that names users by `user_id` or `screen_name`, with the `more` columns."""
     table = read_columns(path, {**USER, **more}, [list(USER), *([name] for name in more)])
+    table = table.with_columns(pl.col(list(more)).replace(_BLANKS, None))
     table = table.with_columns(without_decimals(pl.col("user_id")).str.strip_prefix("'"))
     table = table.with_columns(rounded=is_rounded(pl.col("user_id")).fill_null(False))
     if len(damaged := table.filter("rounded", pl.col("screen_name").is_null())):
@@ -47,6 +49,18 @@ def read_users(path: PathLike, more: Mapping[str, str] = STANCE) -> pl.DataFrame
             "Import that column as text, or name users in a screen_name column."
         )
     return table.drop("rounded")
+
+
+def read_accounts(path: PathLike) -> pl.DataFrame:
+    """`read_users` with no labels. One id or handle a line needs no header."""
+    with one_source(path).open() as content:
+        lines = content.read().decode("utf-8-sig", errors="replace").splitlines()
+    names = pl.DataFrame({"screen_name": lines}, {"screen_name": pl.String}).with_row_index(LINE, 1)
+    names = names.with_columns(pl.col("screen_name").str.strip_chars()).filter(pl.col("screen_name") != "")
+    is_plain = names["screen_name"].str.contains(r"^@?[\w.:-]+$").all()
+    if len(names) and is_plain and not TableFormat("", "", USER).match(names["screen_name"].head(1).to_list()):
+        return names.with_columns(user_id=pl.lit(None, pl.String))
+    return read_users(path, {})
 
 
 def locate(table: pl.DataFrame, users: Users, path: PathLike) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import TypeAlias
 
 import polars as pl
@@ -47,9 +47,9 @@ def by_side(seeds: Mapping[str, str]) -> dict[str, list[str]]:
     return {side: [tag for tag in seeds if seeds[tag] == side] for side in dict.fromkeys(seeds.values())}
 
 
-def check_usage(graph: Graph, seeds: Mapping[str, str]) -> None:
+def check_usage(graph: Graph, seeds: Mapping[str, str], blocked: Set[str]) -> None:
     """Fail if nobody uses any seed of some side, and warn of single unused seeds and of other spellings."""
-    names = [*seeds, *map(without_accents, seeds)]
+    names = [*seeds, *blocked, *map(without_accents, seeds)]
     users = dict(graph.table("propagate/seed_users", _USAGE, names=names).filter(pl.col("users") > 0).rows())
     unused = [tag for tag in seeds if tag not in users]
     near = _near_misses(graph, unused, seeds) if unused else {}
@@ -59,6 +59,8 @@ def check_usage(graph: Graph, seeds: Mapping[str, str]) -> None:
             raise SeedError(f'no tweet uses any seed of "{side}" ({", ".join(tags)}).{advice}')
     for tag in unused:
         log.warning("no tweet uses the seed #%s.%s", tag, near[tag])
+    for tag in sorted(blocked - users.keys()):
+        log.warning("no tweet uses the blocked #%s.", tag)
     plain_seeds = {without_accents(tag): tag for tag in seeds}
     for other, count in users.items():
         if other not in seeds and (seed := plain_seeds.get(without_accents(other))):

@@ -1,5 +1,6 @@
 """Every source of labels, combined into the one set that a model learns from."""
 
+import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -13,9 +14,12 @@ from stancegraph.features.vectors import BoolArray, IntArray
 from stancegraph.labels import files, rules
 from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike
+from stancegraph.loaders.spreadsheet import LINE
 from stancegraph.progress import log
+from stancegraph.text import normalise_side
 
 GIVEN = "labels file"
+MOST_SLIPS = 2
 
 
 @dataclass(frozen=True)
@@ -78,12 +82,9 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
         claim("profile", rules.profile_matches(profiles, rules.read_profile_rules(sources.profile_rules)))
     if sources.labels:
         given = files.locate(files.read_users(sources.labels), users, sources.labels).drop_nulls("stance")
-        claim(
-            GIVEN,
-            files.one_label_each(
-                given.with_columns(pl.col("stance").map_elements(sides.add, pl.String)), sources.labels
-            ),
-        )
+        _check_new_sides(given, sides, sources.labels)
+        given = given.with_columns(pl.col("stance").map_elements(sides.add, pl.String))
+        claim(GIVEN, files.one_label_each(given, sources.labels))
 
     is_given = pl.col("source") == GIVEN
     agreed = (
@@ -123,6 +124,21 @@ def check_enough(labels: TrainingLabels) -> None:
         raise BadInputError("training needs labelled users on at least two sides. Add labels for another side.")
     if empty := [side for side, size in sizes.items() if not size]:
         raise BadInputError(f'no user is labelled "{empty[0]}", so there is nothing to learn. Give it more seeds.')
+
+
+def _check_new_sides(given: pl.DataFrame, sides: Sides, path: PathLike) -> None:
+    """A slip of the keyboard must not become a side of its own, which would draw users from the real ones."""
+    known = {normalise_side(name): name for name in sides.names}
+    spellings = given.group_by("stance").agg(pl.col(LINE).min(), pl.len()).sort("len", LINE, descending=True)
+    for name, line, users in spellings.rows():
+        if (key := normalise_side(name)) in known:
+            continue
+        close = difflib.get_close_matches(key, known, 1, 0.85)
+        if close and users <= MOST_SLIPS and not key[-1].isdigit():  # "group 2" is no slip for "group 1"
+            raise BadInputError(f'{path}, line {line}: "{name}" is not a side. Did you mean "{known[close[0]]}"?')
+        if sides.names:
+            log.warning('%s, line %d: "%s" is a side that the other labels do not have.', path, line, name)
+        known[key] = name
 
 
 def _stored_sources(runs: Runs, sources: LabelSources) -> tuple[Run | None, Run | None]:

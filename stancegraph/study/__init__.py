@@ -1,5 +1,6 @@
 """The library's face. It only delegates, with one file for each group of verbs."""
 
+import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -9,9 +10,10 @@ from stancegraph.cypher.propagation import Propagated
 from stancegraph.cypher.runs import Runs
 from stancegraph.labels.seeds import GivenSeeds, by_side, read_seeds
 from stancegraph.loaders.selection import Selection
+from stancegraph.loaders.sources import one_source
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
-from stancegraph.presets import DateOrder, Preset
+from stancegraph.presets import DateOrder, Model, Preset, check_choice
 from stancegraph.progress import log, stopwatch
 from stancegraph.study.grouping import Grouping
 from stancegraph.study.labelling import Labelling
@@ -56,6 +58,12 @@ class Study(Labelling, Grouping, Validating, Presenting):
         """
         elapsed = stopwatch()
         checked = by_side(read_seeds(seeds)) if seeds is not None else None
+        inspect.signature(self.train).bind(**training)  # a slip should not cost a whole load first
+        check_choice("preset", preset, Preset)
+        check_choice("model", training.get("model", "sage"), Model)
+        for name in ("labels", "profile_rules", "exclude"):
+            if training.get(name) is not None:
+                one_source(training[name])
         self._folder.create()
         with self._writing():
             loaded = self.load(*inputs, select=select, columns=columns, date_order=date_order)

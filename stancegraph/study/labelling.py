@@ -10,7 +10,7 @@ from stancegraph.labels import stances
 from stancegraph.labels.seeds import GivenSeeds, check_usage, read_seeds, split_hashtags
 from stancegraph.loaders import load
 from stancegraph.loaders.selection import Selection
-from stancegraph.loaders.sources import PathLike
+from stancegraph.loaders.sources import PathLike, one_source
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
 from stancegraph.presets import DateOrder, Model, Preset, check_choice
@@ -59,7 +59,7 @@ class Labelling(StudyBase):
             raise SeedError(f"#{both[0]} is both a seed and blocked. Keep one.")
         with self._relabelling() as graph:
             Runs(graph).require("load")
-            check_usage(graph, sides)
+            check_usage(graph, sides, blocked)
             return propagation.propagate(graph, sides, blocked, preset)
 
     def hashtags(self) -> "pd.DataFrame":
@@ -91,6 +91,9 @@ class Labelling(StudyBase):
         from stancegraph.gnn.train import train
         from stancegraph.labels.training import LabelSources
 
+        for path in (labels, profile_rules, exclude):
+            if path is not None:
+                one_source(path)
         settings = ModelSettings(preset, model, encoder, sentiment, device, random_seed)
         sources = LabelSources(labels, profile_rules, retweet_threshold, use_propagation)
         with self._relabelling() as graph:

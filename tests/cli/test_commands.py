@@ -45,6 +45,8 @@ def test_inspect_and_explain_read_well(demo):
     shown = cli("inspect", demo.path / "tweets.csv").stdout
     assert shown.startswith("20,000 posts by ")
     assert "retweeted_tweet_id" in shown
+    assert "nocarban" in cli("hashtags", study=demo).stdout
+    assert cli("missing", study=demo).returncode == 0
     assert "graph neural network" in cli("explain", "9000001", study=demo).stdout
 
 
@@ -55,6 +57,7 @@ def test_inspect_and_explain_read_well(demo):
         (["run", "nowhere.csv", "--side", "pro=yes"], "at least two sides"),
         (["propagate", "--side", "pro"], "--side takes SIDE=TAG,TAG"),
         (["propagate", "--topic", "tea"], "Choose from: guns, climate"),
+        (["run", "nowhere.csv", "--labels", "typo.csv"], "there is no file typo.csv"),
         (["status"], "there is no study"),
         (["query", "RETURN 1", "--uri", "nonsense"], "is not a Neo4j address"),
     ],

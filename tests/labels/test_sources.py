@@ -30,7 +30,7 @@ def seeded(study, tmp_path, monkeypatch):
 
 def test_the_sources_combine_and_a_disagreement_gives_no_label(seeded, tmp_path):
     (tmp_path / "rules.csv").write_text("term,stance\n#trams,Pro\nmotorist,anti\n")
-    (tmp_path / "known.csv").write_text("screen_name,stance\n@NEWS, ANTI\nstranger,pro\n")
+    (tmp_path / "known.csv").write_text("screen_name,stance\n@NEWS, ANTI\nstranger,pro\ngus,NA\n")
 
     seeded.train(profile_rules="rules.csv", labels="known.csv", retweet_threshold=2)
 
@@ -58,7 +58,7 @@ def test_known_users_are_enough_without_seeds(study, tmp_path):
 
 
 def test_an_excluded_account_is_in_no_training_and_no_share(seeded, tmp_path):
-    (tmp_path / "out.txt").write_text("screen_name\nnews\n")
+    (tmp_path / "out.txt").write_text("@News\n\n")
     trained = seeded.train(exclude="out.txt")
     assert (trained.labelled, trained.excluded) == ({"anti": 2, "pro": 1}, 1)
     assert sum(trained.stances.values()) + trained.undecided == 7
@@ -73,6 +73,7 @@ def test_an_excluded_account_is_in_no_training_and_no_share(seeded, tmp_path):
     [
         ("user_id,stance\n1,pro\n1,anti\n", '1 is "pro" on line 2 and "anti" on line 3'),
         ("user_id,stance\n1.2E+17,pro\n", "line 2: the id 1.2E\\+17 was rounded"),
+        ("user_id,stance\n1,pro\n2,antii\n", 'line 3: "antii" is not a side. Did you mean "anti"'),
         ("user_id,stance\n404,pro\n", "no user of known.csv is in this study: 404"),
     ],
 )
