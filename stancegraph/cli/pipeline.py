@@ -36,6 +36,7 @@ def _show_outcome(outcome: "Outcome") -> None:
     if outcome.evaluate:
         print()
         show_evaluation(outcome.evaluate)
+    print(f"\nThe report is {outcome.report}, and each user's result is in stances.csv beside it.")
 
 
 @command(_show_outcome, DemoPlace)
@@ -55,6 +56,6 @@ def run(
     preset: PresetOption = "default",
     random_seed: RandomSeed = 0,
 ) -> "Outcome":
-    """Load, propagate (or with no seeds, cluster), train and write back."""
+    """Load, propagate (or with no seeds, cluster), train, write back and report."""
     options = seeding.arguments() | reading.arguments() | training.arguments()
     return study.run(*files, select=selecting.selection(random_seed), preset=preset, random_seed=random_seed, **options)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stancegraph.clustering.results import Clustered
@@ -34,6 +35,7 @@ class Outcome:
     cluster: Clustered | None = None
     train: "Trained | None" = None
     evaluate: "Evaluation | None" = None
+    report: Path | None = None
     seconds: float = 0
 
 
@@ -51,7 +53,7 @@ class Study(Labelling, Grouping, Validating, Presenting):
         preset: Preset = "default",
         **training: Any,
     ) -> Outcome:
-        """`load`, `propagate` and `train`, which takes the remaining arguments.
+        """`load`, `propagate` and `train`, which takes the remaining arguments. Then report.html is written.
 
         With no seeds and no other labels, `cluster` finds the sides. Nothing is trained if it finds no separate
         groups, or none with interactions behind them.
@@ -67,7 +69,8 @@ class Study(Labelling, Grouping, Validating, Presenting):
         self._folder.create()
         with self._writing():
             loaded = self.load(*inputs, select=select, columns=columns, date_order=date_order)
-            return replace(self._label(loaded, checked, block, preset, training), seconds=elapsed())
+            outcome = self._label(loaded, checked, block, preset, training)
+            return replace(outcome, report=self._write_report(), seconds=elapsed())
 
     def demo(self) -> Outcome:
         """`run` on a generated debate, scored against its true sides. Its files are left in the study's folder."""
@@ -78,7 +81,8 @@ class Study(Labelling, Grouping, Validating, Presenting):
         with self._writing() as graph:
             loaded = load_demo(graph)
             outcome = self._label(loaded, self.path / "seeds.csv", (), "default", {})
-            return replace(outcome, evaluate=self.evaluate(self.path / "gold.csv"), seconds=elapsed())
+            scores = self.evaluate(self.path / "gold.csv")
+            return replace(outcome, evaluate=scores, report=self._write_report(), seconds=elapsed())
 
     def _label(
         self, loaded: Loaded, seeds: GivenSeeds | None, block: Iterable[str], preset: Preset, training: dict[str, Any]

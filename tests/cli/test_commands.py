@@ -24,6 +24,7 @@ def test_run_from_files_to_stances(study, tmp_path):
 
     result = json.loads(done.stdout)
     assert (result["load"]["posts"], result["propagate"]["users"]) == (3, {"anti": 1, "pro": 1})
+    assert result["report"] == str(study.path / "report.html")
     assert "Round 1: anti 1 user" in done.stderr
     with (study.path / "stances.csv").open() as file:
         assert {row["screen_name"] for row in csv.DictReader(file)} == {"ann", "bob", "'=cat"}
