@@ -61,6 +61,7 @@ def recording(graph: Graph, step: str, settings: Mapping[str, Any], built_on: It
     run = Run(str(uuid.uuid4()), step, dict(settings), versions=_versions(graph))
     if step in LABELLING_STEPS:
         graph.folder.set_aside_results()
+        graph.run_in_batches("report/uncolour")
     graph.run(
         "study/begin_run",
         id=run.id,

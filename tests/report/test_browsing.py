@@ -57,9 +57,11 @@ def test_colours_follow_the_current_labels_whatever_the_sides_are_called(study):
     assert values(study, coloured) == {"ann", "one"}
 
     study.propagate({odd: ["three"], "b": ["two"]})
+    assert values(study, coloured) == set()
     study.browse()
     assert values(study, coloured) == {"cat", "three"}
 
+    study.query("CREATE (:Side1 {name: 'not ours'})")
     study.load(posts("dan: #one"))
     assert study.browse().labels == {}
-    assert values(study, coloured) == set()
+    assert values(study, coloured) == {"not ours"}
