@@ -75,10 +75,15 @@ def as_text(frame: pl.DataFrame, first_line: int = 1) -> pl.DataFrame:
     return frame.select(cells).with_row_index(LINE, first_line)
 
 
+def defused() -> pl.Expr:
+    """The text columns, with no cell that a spreadsheet would run as a formula."""
+    return pl.col(pl.String).str.replace(f"({FORMULA_START})", "'$1")
+
+
 def write_csv(table: pl.DataFrame, path: Path) -> None:
     """Write a table whole or not at all, with no cell that a spreadsheet would run as a formula."""
     with replacing(path) as draft:
-        table.with_columns(pl.col(pl.String).str.replace(f"({FORMULA_START})", "'$1")).write_csv(draft)
+        table.with_columns(defused()).write_csv(draft)
 
 
 def _parquet(name: str, content: BinaryIO, is_header: IsHeader) -> Iterator[pl.DataFrame]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 from typing import Literal
 
@@ -15,9 +15,10 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.database.browser import SIDE_COLOURS, UNDECIDED_COLOUR
-from stancegraph.database.folder import replacing
+from stancegraph.database.folder import replacing, write_atomically
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.erasure import codes
+from stancegraph.loaders.spreadsheet import defused
 from stancegraph.polarization.sides import current_partition
 from stancegraph.presets import check_choice
 from stancegraph.progress import log, stopwatch, working
@@ -28,10 +29,14 @@ from stancegraph.report.sources import LEAST_USERS
 Format = Literal["csv", "parquet", "gexf", "npz", "replication"]
 
 TABLES = ("users", "posts", "hashtags", "edges")
-FILES = (
-    *(f"{table}.{ending}" for table in TABLES for ending in ("csv", "parquet")),
-    *("graph.gexf", "graph.npz", "replication.zip"),
-)
+FILES = {
+    **{ending: [f"{table}.{ending}" for table in TABLES] for ending in ("csv", "parquet")},
+    "gexf": ["graph.gexf"],
+    "npz": ["graph.npz"],
+    "replication": ["replication.zip"],
+}
+RECORD = ".stancegraph-exports"
+"""Lists the files that were exported to its folder. No other file there is replaced or deleted."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
         check_choice("format", each, Format)
     if most_users < 1:
         raise BadInputError("--most-users is a number of users, and must be at least 1.")
+    _check_free(folder, [folder / name for each in formats for name in FILES[each]])
     with graph.folder.scratch() as scratch:
         exporter = _Exporter(graph, folder, scratch, pseudonymize)
         for ending in (each for each in ("csv", "parquet") if each in formats):
@@ -56,11 +62,31 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
             exporter.write_arrays()
         if "replication" in formats:
             exporter.write_replication()
-    if pseudonymize and (
-        others := [name for name in FILES if folder / name not in exporter.written and (folder / name).exists()]
-    ):
+    if pseudonymize and (others := [file.name for file in exported_to(folder) if file not in exporter.written]):
         log.warning("%s also holds earlier exports, which may name people: %s", folder, ", ".join(others))
     return Exported(exporter.written, elapsed())
+
+
+def exported_to(folder: Path) -> list[Path]:
+    """The files there that `export` wrote."""
+    recorded = (folder / RECORD).read_text().split() if (folder / RECORD).exists() else []
+    return [folder / name for name in chain(*FILES.values()) if name in recorded and (folder / name).exists()]
+
+
+def delete_exports(folder: Path) -> None:
+    for file in exported_to(folder):
+        file.unlink()
+    if folder.is_dir():
+        (folder / RECORD).unlink(missing_ok=True)
+
+
+def _check_free(folder: Path, files: list[Path]) -> None:
+    """A researcher's own input may well be called posts.csv."""
+    if folder.exists() and not folder.is_dir():
+        raise BadInputError(f"{folder} is a file. Give --out a folder.")
+    ours = exported_to(folder)
+    if taken := [file for file in files if file.exists() and file not in ours]:
+        raise BadInputError(f"{taken[0]} is not an earlier export, and was left as it is. Give --out another folder.")
 
 
 class _Exporter:
@@ -97,13 +123,13 @@ class _Exporter:
         hashtags = tables.hashtag_table(self.users, self.runs)
         if self.pseudonymize:
             hashtags = hashtags.filter(pl.col("users") >= LEAST_USERS)
-        every = self._people.sort("user_id"), self._posts, hashtags, edges.sort("source", "target")
+        every = self._people.lazy().sort("user_id"), self._posts, hashtags.lazy(), edges.lazy().sort("source", "target")
         for name, table in zip(TABLES, every, strict=True):
             with self._writing(f"{name}.{ending}") as path:
                 if ending == "csv":
-                    tables.defused(table.lazy()).sink_csv(path, datetime_format="%Y-%m-%dT%H:%M:%SZ")
+                    table.with_columns(defused()).sink_csv(path, datetime_format="%Y-%m-%dT%H:%M:%SZ")
                 else:
-                    table.lazy().sink_parquet(path)
+                    table.sink_parquet(path)
 
     def write_gexf(self, most_users: int) -> None:
         from stancegraph.report.gexf import write_gexf
@@ -145,4 +171,6 @@ class _Exporter:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with working(f"Writing {name}"), replacing(self.folder / name) as draft:
             yield draft
+            names = {name, *(file.name for file in exported_to(self.folder))}
+            write_atomically(self.folder / RECORD, "\n".join(sorted(names)).encode())
         self.written.append(self.folder / name)

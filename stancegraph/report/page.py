@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from stancegraph.cypher.graph import Graph
 from stancegraph.database.folder import write_atomically
+from stancegraph.loaders.spreadsheet import defused
 from stancegraph.polarization.influence import ensure_influence
 from stancegraph.polarization.polarize import Period, Request, polarize, stored_polarization
 from stancegraph.progress import stopwatch, working
@@ -18,7 +19,6 @@ from stancegraph.report import divides, finding, portraits, timelines
 from stancegraph.report.methods import methods
 from stancegraph.report.sources import PUBLIC_RETWEETERS, Sources
 from stancegraph.report.svg import plain
-from stancegraph.report.tables import defused
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _address(content: str, media_type: str) -> str:
 
 
 def _csv(table: pl.DataFrame) -> str:
-    return defused(table.lazy()).collect().write_csv(float_precision=4, datetime_format="%Y-%m-%dT%H:%MZ")
+    return table.with_columns(defused()).write_csv(float_precision=4, datetime_format="%Y-%m-%dT%H:%MZ")
 
 
 def _cell(value: object) -> str:

@@ -12,18 +12,12 @@ from stancegraph.labels.stances import STANCES, current_properties
 from stancegraph.loaders.counts import INTERACTIONS
 from stancegraph.polarization.salience import valences
 from stancegraph.polarization.sides import current_partition
-from stancegraph.text import FORMULA_START
 
 PROFILE = ("screen_name", "name", "description", "location")
 _POSTS = {
     **dict.fromkeys(["tweet_id", "kind", "text", "lang", "conversation_id", "refers_to"], pl.String),
     **dict.fromkeys(["node", "created_at", "likes"], pl.Int64),
 }
-
-
-def defused(table: pl.LazyFrame) -> pl.LazyFrame:
-    """With no cell that a spreadsheet would run as a formula."""
-    return table.with_columns(pl.col(pl.String).str.replace(f"({FORMULA_START})", "'$1"))
 
 
 def user_table(users: Users, runs: Runs) -> pl.DataFrame:

@@ -67,15 +67,14 @@ class Presenting(StudyBase):
 
     def erase(self, *users: str) -> erasure.Erased:
         """Remove people, named by id or handle, from the graph, the results and the caches, and from later loads."""
-        from stancegraph.report.export import FILES
+        from stancegraph.report.export import delete_exports
 
         if not users:
             raise BadInputError("name the users to erase, by id or handle.")
         had_report = (self.path / "report.html").exists()
         with self._relabelling() as graph:
             erased = erasure.erase(graph, [str(user) for user in users])
-            for name in FILES:
-                (self.path / "export" / name).unlink(missing_ok=True)
+            delete_exports(self.path / "export")
         if had_report:
             self._write_report()
         log.info("Your input files, sample sheets, backups and exports elsewhere are unchanged, and yours to clean.")

@@ -36,6 +36,17 @@ def test_a_person_leaves_the_graph_and_the_results_and_stays_out(study):
     assert study.erase("zelda").users == 0
 
 
+def test_erasing_deletes_no_file_of_the_researchers(study):
+    study.load(posts(*LINES))
+    exported = study.export("gexf").files[0]
+    theirs = [study.path / "notes.outdated.txt", study.path / "export" / "posts.csv"]
+    for file in theirs:
+        file.write_text("mine")
+    study.erase("zelda")
+    assert not exported.exists()
+    assert [file.read_text() for file in theirs] == ["mine", "mine"]
+
+
 def test_an_id_follows_a_new_handle_and_spares_the_old_handles_next_owner(study):
     def table(*rows):
         return pl.DataFrame(rows, ["tweet_id", "user_id", "screen_name", "text", "retweeted_tweet_id"], orient="row")

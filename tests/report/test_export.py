@@ -5,6 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from stancegraph.errors import BadInputError
 from tests.support import cli
 
 ODD = '=1+1,"<b>&\x07\nend'
@@ -44,6 +45,20 @@ def test_every_format_reads_back_and_the_package_repeats_the_study(labelled, new
     for line in (tmp_path / "repeat.sh").read_text().splitlines()[3:-1]:
         assert cli(*line.split()[1:], study=again, cwd=tmp_path).returncode == 0
     assert again.stances().equals(expected)
+
+
+def test_an_export_replaces_earlier_exports_and_no_other_file(labelled, tmp_path):
+    (tmp_path / "posts.csv").write_text("my only copy")
+    with pytest.raises(BadInputError, match=r"posts\.csv is not an earlier export"):
+        labelled.export(out=tmp_path)
+    with pytest.raises(BadInputError, match="is a file"):
+        labelled.export(out=tmp_path / "posts.csv")
+    assert (tmp_path / "posts.csv").read_text() == "my only copy"
+    assert not (tmp_path / "users.csv").exists()
+
+    labelled.export("parquet", out=tmp_path)
+    labelled.export("parquet", out=tmp_path, pseudonymize=True)
+    assert "screen_name" not in pl.read_parquet(tmp_path / "users.parquet")
 
 
 def test_pseudonyms_are_stable_and_nothing_else_names_anyone(labelled, tmp_path):
