@@ -10,6 +10,9 @@ Preset = Literal["default", "paper"]
 Model = Literal["sage", "gat", "gin"]
 DateOrder = Literal["day-first", "month-first"]
 
+DECIDED_ABOVE = {"default": 0.8, "paper": 0.6}
+"""For each preset, the confidence above which a leaning becomes a stance."""
+
 OPINIONS = ("graph neural network", "own words and hashtags", "retweet network")
 """The parts of the default model, in the order of `User.support`."""
 

@@ -23,7 +23,6 @@ from stancegraph.gnn.inputs import Inputs, ModelSettings
 from stancegraph.gnn.training import Trainer
 from stancegraph.progress import working
 
-DECIDED_ABOVE = {"default": 0.8, "paper": 0.6}
 SELF_TAUGHT_ABOVE = 0.9
 HANDFUL = 10
 HINT_STRENGTH = 0.2

@@ -12,10 +12,11 @@ from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
 from stancegraph.gnn.inputs import Inputs, ModelSettings, gather
-from stancegraph.gnn.prediction import DECIDED_ABOVE, Prediction, predict
+from stancegraph.gnn.prediction import Prediction, predict
 from stancegraph.labels import files
 from stancegraph.labels.training import LabelSources, TrainingLabels, check_enough, combine, stored_labels
 from stancegraph.loaders.sources import PathLike
+from stancegraph.presets import DECIDED_ABOVE
 from stancegraph.progress import stopwatch
 
 KEPT_TERMS = 30_000

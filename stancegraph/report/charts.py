@@ -80,7 +80,7 @@ def proportions(table: pl.DataFrame, colours: Colours, unit: str) -> Markup:
         y += ROW - 2
         for (label,), parts in members.group_by("label", maintain_order=True):
             canvas.text(left - 10, y + 10, shortened(label, LABEL_CELLS), "end")
-            _divided(canvas, parts, colours, Axis(0, parts["value"].sum(), left, right), y, 20)
+            _divided(canvas, parts, colours, Axis(0, float(parts["value"].sum()), left, right), y, 20)
             canvas.text(right + 8, y + 10, f"{parts['value'].sum():,.0f} {unit}", fill=FAINT_INK)
             y += ROW
         y += 6
@@ -144,14 +144,15 @@ def gantt(table: pl.DataFrame, colours: Colours) -> Markup:
     x, bottom = time_axis(min(table["start"]), max(table["end"]), left, right), top + len(rows) * 21
     canvas.x_grid(x, top, bottom)
     canvas.text(right + 44, top - 8, "posts, by their author's side", fill=FAINT_INK)
-    largest = max(parts["value"].sum() for parts in rows)
+    largest = max(float(parts["value"].sum()) for parts in rows)
     for number, parts in enumerate(rows):
         y, (label, start, end) = top + number * 21 + 4, parts.select("label", "start", "end").row(0)
         canvas.text(left - 10, y + 7, shortened(label, LABEL_CELLS), "end")
         canvas.box(x(start), y + 2, max(x(end) - x(start), 3), 10, FAINT_INK)
         posts = Axis(0, largest, right + 44, WIDTH - 46)
         _divided(canvas, parts, colours, posts, y, 14)
-        canvas.text(posts(parts["value"].sum()) + 5, y + 7, whole(parts["value"].sum()), fill=FAINT_INK)
+        total = float(parts["value"].sum())
+        canvas.text(posts(total) + 5, y + 7, whole(total), fill=FAINT_INK)
     return canvas.finish(bottom + 26)
 
 

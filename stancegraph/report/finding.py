@@ -40,12 +40,10 @@ def verdict(sources: Sources) -> tuple[bool, str]:
         return False, "No step has given current labels. Run `stancegraph run`, or `propagate` and `train`."
     scores = _evaluation(sources)
     if scores.get("from_sample"):
-        return (
-            True,
-            f"Checked against a sample of {counted(scores['users'], 'user')} that people coded: {_quality(scores)}.",
-        )
+        checked = f"Against a random sample that people coded, macro-F1 is {macro_f1(scores)}."
+        return True, checked + _by_the_coders(scores)
     known = (
-        f" Against {counted(scores['users'], 'user')} with known sides, {_quality(scores)}, "
+        f" Against {counted(scores['users'], 'user')} with known sides, macro-F1 is {macro_f1(scores)}, "
         "but those are no random sample."
         if scores
         else ""
@@ -54,6 +52,13 @@ def verdict(sources: Sources) -> tuple[bool, str]:
         f"These shares are unvalidated: people have not yet coded a sample.{known} "
         "Draw one with `stancegraph sample`, have it coded, and run `stancegraph evaluate`."
     )
+
+
+def macro_f1(scores: dict[str, Any]) -> str:
+    """An evaluation's score, with its interval."""
+    interval = scores.get("macro_f1_interval")
+    within = f" (95% interval {interval[0]:.2f} to {interval[1]:.2f})" if interval else ""
+    return f"{scores['macro_f1']:.2f}{within}"
 
 
 def sizes(sources: Sources) -> Section:
@@ -102,6 +107,8 @@ def validation(sources: Sources) -> Section:
         series = pl.when(pl.col("stance").is_in(sources.sides)).then("stance").otherwise(pl.lit(sources.no_side))
         chart = table.select(group=pl.lit("True side"), label="true_side", series=series, value="users")
         caption = "Each bar holds the users who are truly on one side, coloured by the stance that they were given."
+        if scores["from_sample"]:
+            caption += " These are plain counts, while the scores are weighted back to all authors."
         figures.insert(
             0,
             Figure("confusion", "Right and wrong", caption, table, charts.proportions(chart, sources.colours, "users")),
@@ -128,10 +135,16 @@ def _evaluation(sources: Sources) -> dict[str, Any]:
     return run.figures if run and sources.runs.current("train") else {}
 
 
-def _quality(scores: dict[str, Any]) -> str:
-    interval = scores.get("macro_f1_interval")
-    within = f" (95% interval {interval[0]:.2f} to {interval[1]:.2f})" if interval else ""
-    return f"macro-F1 is {scores['macro_f1']:.2f}{within}"
+def _by_the_coders(scores: dict[str, Any]) -> str:
+    """The model's shares inherit its bias, and may lie far from these."""
+    if not scores["corrected_shares"]:
+        return ""
+    estimates = {f"“{side}”": share for side, share in scores["corrected_shares"].items()}
+    if scores["neutral_share"]:
+        estimates["neutral"] = scores["neutral_share"]
+    ranked = sorted(estimates.items(), key=lambda item: -item[1][0])
+    listed = ", ".join(f"{share:.0%} {name} ({low:.0%} to {high:.0%})" for name, (share, low, high) in ranked)
+    return f" The shares above are the model's. The coders' answers, with 95% intervals, give {listed}."
 
 
 def _percent(share: float) -> str:

@@ -2,6 +2,8 @@
 
 from stancegraph.cypher.runs import Run
 from stancegraph.polarization.polarize import stored_polarization
+from stancegraph.presets import DECIDED_ABOVE
+from stancegraph.report.finding import macro_f1
 from stancegraph.report.sources import Sources
 from stancegraph.text import counted
 
@@ -20,19 +22,25 @@ REFERENCES = {
     "discourse on Twitter. ASONAM.",
 }
 _NETWORKS = {"sage": "GraphSAGE", "gat": "graph attention (GAT)", "gin": "graph isomorphism (GIN)"}
+_ENSEMBLE = (
+    "Its scores were added to those of a logistic regression on each user's own text, both cross-fitted, and to those "
+    "of belief propagation over the retweet network. A second pass also learnt from the users of whom the first was "
+    "surest, and the mean of the two was calibrated on the training labels. "
+)
 _FILTERS = ("keywords", "since", "until", "languages", "sample")
 _TOOLS = {"neo4j": "Neo4j", "torch": "PyTorch", "torch-geometric": "PyTorch Geometric", "scikit-learn": "scikit-learn"}
 
 
 def methods(sources: Sources) -> tuple[str, list[str]]:
     """The paragraph, and the works that it cites. It names no file, as a file's name may be a person's."""
-    runs = sources.runs
+    runs, measured = sources.runs, stored_polarization(sources.runs, sources.partition)
     steps = [
         (runs.current("propagate"), _propagation),
         (runs.current("cluster"), _clustering),
+        (runs.current("name clusters"), _naming),
         (runs.current("train"), _training),
         (runs.current("evaluate"), _evaluation),
-        (stored_polarization(runs, sources.partition), _polarization),
+        (measured if measured and measured.figures["edges"] else None, _polarization),
     ]
     versions = (sources.partition.run or runs.require("load")).versions
     tools = ", ".join(f"{title} {versions[name]}" for name, title in _TOOLS.items() if name in versions)
@@ -55,6 +63,8 @@ def _data(sources: Sources) -> str:
     )
     located = ["profile location"] if any(settings.get("location") for settings in loads) else []
     text += f", selected by {'; '.join([*filters, *located])}." if filters or located else "."
+    if excluded := int((~sources.partition.included).sum()):
+        text += f" We left out {counted(excluded, 'listed account')}."
     return text + (" Some people's data was erased from the study." if sources.graph.folder.settings.erased else "")
 
 
@@ -82,28 +92,30 @@ def _clustering(run: Run) -> str:
     )
 
 
-def _training(run: Run) -> str:
-    from stancegraph.gnn.prediction import DECIDED_ABOVE
+def _naming(run: Run) -> str:
+    users = ", ".join(f"“{side}” ({counted(users, 'user')})" for side, users in run.figures["users"].items())
+    return f"We named the clusters as sides: {users}."
 
+
+def _training(run: Run) -> str:
     settings = run.settings
-    more = {"labels": "a file of known sides", "profile_rules": "profile rules", "retweet_threshold": "retweets"}
-    sources = " and ".join(title for name, title in more.items() if settings[name])
+    is_paper, has_encoder = settings["preset"] == "paper", settings["encoder"] != "none"
+    given = {"labels": "a file of known sides", "profile_rules": "profile rules", "retweet_threshold": "retweets"}
+    sources = " and ".join(title for name, title in given.items() if settings[name])
     features = (
-        [] if settings["preset"] == "paper" and settings["encoder"] != "none" else ["words, hashtags and accounts"]
+        []
+        if is_paper and has_encoder
+        else ["TF-IDF of users' hashtags, words, profiles and the accounts that they retweet or address"]
     )
-    features += [f"{settings['encoder']} embeddings"] if settings["encoder"] != "none" else []
+    features += [f"mean {settings['encoder']} embeddings"] if has_encoder else []
     return "".join(
         [
-            f"A {_NETWORKS[settings['model']]} network on the graph of users' interactions, "
-            f"with {' and '.join(features)} as features",
-            f" and edges signed by {settings['sentiment']}" if settings["sentiment"] != "none" else "",
-            f", was trained on {counted(sum(run.figures['labelled'].values()), 'labelled user')}",
-            f", with labels from {sources}" if sources else "",
-            f" (random seed {settings['random_seed']}). ",
-            ""
-            if settings["preset"] == "paper"
-            else "Its cross-fitted scores were added to those of a linear model "
-            "of each user's text and of the retweet network. ",
+            f"A {_NETWORKS[settings['model']]} network on the graph of users' interactions",
+            f", with edges signed by {settings['sentiment']}," if settings["sentiment"] != "none" else "",
+            f" was trained on {counted(sum(run.figures['labelled'].values()), 'labelled user')}",
+            f", including those labelled by {sources}" if sources else "",
+            f" (random seed {settings['random_seed']}). Its features were {', and '.join(features)}. ",
+            "" if is_paper else _ENSEMBLE,
             f"Users whose likeliest side had a probability of {DECIDED_ABOVE[settings['preset']]} "
             "or less were left undecided.",
         ]
@@ -112,17 +124,26 @@ def _training(run: Run) -> str:
 
 def _evaluation(run: Run) -> str:
     figures = run.figures
-    basis = "a sample of {} coded by people" if figures.get("from_sample") else "{} with known sides"
-    return f"Against {basis.format(counted(figures['users'], 'user'))}, macro-F1 was {figures['macro_f1']:.2f}."
+    users = counted(figures["users"], "user")
+    if not figures["from_sample"]:
+        return f"Against {users} with known sides, macro-F1 of the likeliest side was {macro_f1(figures)}."
+    agreement = "" if figures["kappa"] is None else f" (Cohen's kappa {figures['kappa']:.2f})"
+    return (
+        f"A stratified random sample was labelled by {counted(figures['coders'], 'coder')}{agreement}. Against the "
+        f"{users} whom that put on a side, the weighted macro-F1 of the likeliest side was {macro_f1(figures)}."
+    )
 
 
 def _polarization(run: Run) -> str:
     settings = run.settings
+    shuffles = counted(settings["shuffles"], "degree-preserving shuffle")
+    baselines = [f"its mean over {shuffles}"] if settings["shuffles"] else []
+    baselines += ["its value under labels from users' own text alone"] if run.figures["text_only"] else []
+    beside = f", each beside {' and '.join(baselines)}" if baselines else ""
     tone = f" Affective polarization (Tyagi et al. 2020) used the sentiment model {settings['sentiment']}."
     return (
-        f"Polarization was measured on the undirected, unweighted graph "
-        f"of {', '.join(run.figures['by_type']) or 'interactions'} "
+        f"Polarization was measured on the undirected, unweighted graph of ties ({', '.join(run.figures['by_type'])}) "
         "among users with a side, by random-walk controversy (Garimella et al. 2018), the E-I index "
-        "(Krackhardt and Stern 1988), its adaptive form (Chen et al. 2021) and modularity, each beside its mean over "
-        f"{counted(settings['shuffles'], 'degree-preserving shuffle')}.{tone if settings['sentiment'] else ''}"
+        f"(Krackhardt and Stern 1988), its adaptive form (Chen et al. 2021) and modularity{beside}."
+        f"{tone if settings['sentiment'] else ''}"
     )

@@ -85,7 +85,8 @@ def _placed(sources: Sources) -> pl.DataFrame:
     if alike.sum() < LEAST_MAPPED:
         return people.clear()
     points = lay_out(project(views[alike], MAP_DIMENSIONS, np.ones(alike.sum(), bool), seed=0))
-    return people[rows[alike]].with_columns(x=points[:, 0].astype(float), y=points[:, 1].astype(float))
+    placed: pl.DataFrame = people[rows[alike]]
+    return placed.with_columns(x=points[:, 0].astype(float), y=points[:, 1].astype(float))
 
 
 def _salient(sources: Sources, scored: pl.DataFrame, noun: str, title: str, verb: str) -> list[Figure]:

@@ -6,6 +6,7 @@ import polars as pl
 
 from stancegraph.report.sources import PUBLIC_RETWEETERS
 from tests.support import cli, posts, values
+from tests.validation.debate import QUICK, SEEDS, SIDES, debate, write
 
 ODD = "=<img src=x onerror=alert(1)>\"'&\x07"
 
@@ -35,6 +36,23 @@ def test_the_demos_report_opens_offline_and_names_no_ordinary_user(browser, demo
     query = "MATCH (u:User) WHERE COUNT { ()-[r:INTERACTS]->(u) WHERE r.retweets > 0 } < $n RETURN u.id, u.screen_name"
     private = {name for pair in values(demo, query, n=PUBLIC_RETWEETERS) for name in pair}
     assert not private & set(re.findall(r"\w+", unquote(path.read_text())))
+
+
+def test_a_coded_sample_validates_the_shares_and_corrects_them(browser, study, tmp_path):
+    study.load(debate())
+    study.propagate(SEEDS)
+    study.train(**QUICK)
+    sheet = pl.read_csv(study.sample(24).csv, infer_schema=False).fill_null("")
+    answers = [(row[0], SIDES[re.search(r"\bu\d\d\b", " ".join(row))[0]]) for row in sheet.rows()]
+    answers[0] = (answers[0][0], "neutral")
+    scores = study.evaluate([write(tmp_path / name, *answers, header="code,stance") for name in ("a.csv", "b.csv")])
+
+    page = opened(browser, study.report().path)
+    verdict = page.locator(".verdict").inner_text()
+    assert "unvalidated" not in verdict
+    assert f"{scores.corrected_shares['pro'][0]:.0%} “pro”" in verdict
+    assert f"{scores.neutral_share[0]:.0%} neutral" in verdict
+    assert "labelled by 2 coders (Cohen's kappa 1.00)" in page.locator("body").inner_text()
 
 
 def test_odd_names_stay_text_and_empty_sections_are_left_out(browser, study):
