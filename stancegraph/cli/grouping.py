@@ -54,7 +54,8 @@ class Clustering:
 
 
 def show_clustered(result: Clustered) -> None:
-    basis = f"the {result.users:,} most active users, by their {' and '.join(result.features)}"
+    features = ", ".join([*result.features[:-2], " and ".join(result.features[-2:])])
+    basis = f"the {result.users:,} most active users, by their {features}"
     if not result.clusters:
         print(f"There are no separate groups among {basis}.")
         print("If you know the sides, give seed hashtags with --side, or some users' sides with --labels.")
@@ -64,6 +65,9 @@ def show_clustered(result: Clustered) -> None:
         print()
         _show_cluster(each, result.names.get(str(each.cluster), "dropped"))
     print()
+    if len(result.clusters) == 1:
+        print("One cluster gives no sides. Try another --method, or the default preset.")
+        return
     if not result.separate:
         print("The data shows no separate groups, so these clusters may be chance.")
     elif not result.from_interactions:

@@ -12,10 +12,11 @@ from stancegraph.clustering.features import ActiveUsers
 from stancegraph.clustering.naming import set_aside_seeds
 from stancegraph.clustering.partition import Leiden, Partition
 from stancegraph.clustering.results import Clustered
-from stancegraph.clustering.settings import ClusterSettings
+from stancegraph.clustering.settings import PARAMETERS, ClusterSettings, option
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.cypher.users import Users
+from stancegraph.errors import BadInputError
 from stancegraph.labels import files
 from stancegraph.loaders.sources import PathLike
 from stancegraph.progress import log, stopwatch, working
@@ -30,6 +31,7 @@ def cluster(graph: Graph, settings: ClusterSettings, exclude: PathLike | None) -
     with working(f"Clustering {len(active.users):,} users"), threadpool_limits(1):
         leiden = _leiden(graph) if settings.method == "leiden" else None
         partition = Partition.first_with_groups(active.candidates(settings.features), settings, leiden)
+        _check_the_method_divided(partition)
         results, clusters = _results(active.users, partition), describe(active, partition)
 
     if runs.current("name clusters"):
@@ -60,6 +62,18 @@ def _leiden(graph: Graph) -> Leiden:
     from stancegraph.clustering.leiden import communities
 
     return partial(communities, graph.gateway)
+
+
+def _check_the_method_divided(partition: Partition) -> None:
+    """A method that misses the groups must not be reported as data that has none."""
+    settings = partition.settings
+    is_chosen = settings.preset != "paper" and settings.method != "spectral"
+    if is_chosen and partition.shows_groups and partition.labels.max() < 1:
+        options = " or ".join(option(name) for name, each in PARAMETERS.items() if each.owner == settings.method)
+        raise BadInputError(
+            f"the users do divide, but --method {settings.method} found fewer than two clusters, so nothing was "
+            f"stored. Change {options}, or leave --method out."
+        )
 
 
 def _results(users: Users, partition: Partition) -> pl.DataFrame:

@@ -9,7 +9,7 @@ import polars as pl
 from scipy.sparse import coo_array, csr_array
 
 from stancegraph.clustering.settings import LEAST_USERS, ClusterSettings, FeatureSet
-from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.graph import Graph, Schema
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Bag, Evidence
@@ -73,11 +73,15 @@ class Features:
 
 
 class ActiveUsers(Evidence):
-    """Evidence on a few users, whose ties reach any account in the graph."""
+    """Evidence on a few users, whose ties reach any account in the graph but the `excluded`, given by internal id."""
+
+    def __init__(self, users: Users, excluded: Sequence[int] = ()) -> None:
+        super().__init__(users)
+        self.excluded = excluded
 
     @classmethod
     def choose(cls, graph: Graph, settings: ClusterSettings, excluded: Sequence[int] = ()) -> "ActiveUsers":
-        """The most active, by the kind of activity that the features describe. `excluded` holds internal ids."""
+        """The most active, by the kind of activity that the features describe."""
         activity, least = ACTIVITY.get(settings.features, "posts"), settings.min_posts
         table = graph.table(
             "cluster/active_users", USER_TABLE, activity=activity, least=least, most=settings.users, excluded=excluded
@@ -90,7 +94,7 @@ class ActiveUsers(Evidence):
                 f"and this study has {counted(len(table), 'such user')}. "
                 f"Load more posts, or {', or '.join([*advice, 'give seed hashtags'])}."
             )
-        return cls(Users(graph, table))
+        return cls(Users(graph, table), excluded)
 
     def candidates(self, features: FeatureSet | None) -> Iterator[Features]:
         """The features to try in turn, until one set shows separate groups."""
@@ -99,7 +103,9 @@ class ActiveUsers(Evidence):
             retweeting = features != "H" and np.mean(self.retweets.counts.sum(axis=1) > 0) >= LEAST_TIED
             yield Features({kind: getattr(self, kind).counts for kind in kinds}, are_interactions=bool(retweeting))
             return
-        retweeters = self.users.read("cluster/retweeters", {"item": pl.String, "count": pl.Int32})
+        retweeters = self.users.read(
+            "cluster/retweeters", {"item": pl.String, "count": pl.Int32}, excluded=self.excluded
+        )
         retweets = Features({"retweets": self._with_selves(self._cells("retweets"), retweeters)})
         if retweets.tied.mean() >= RETWEETS_SUFFICE:
             yield retweets
@@ -125,7 +131,8 @@ class ActiveUsers(Evidence):
 
     @cached_property
     def _addressed(self) -> pl.DataFrame:
-        return self.users.read("cluster/addressed", {"item": pl.String, "retweets": pl.Int32, "mentions": pl.Int32})
+        schema: Schema = {"item": pl.String, "retweets": pl.Int32, "mentions": pl.Int32}
+        return self.users.read("cluster/addressed", schema, excluded=self.excluded)
 
     def _cells(self, kind: str) -> pl.DataFrame:
         return self._addressed.select("row", "item", count=kind).filter(pl.col("count") > 0)

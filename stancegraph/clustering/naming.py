@@ -22,12 +22,15 @@ LEAST_SEED_USERS = 3
 def name_clusters(graph: Graph, given: Mapping[int, str]) -> Named:
     """Clusters with one name merge, and those with none are dropped."""
     elapsed = stopwatch()
-    clustering = Runs(graph).require("cluster")
+    runs = Runs(graph)
+    clustering = runs.require("cluster")
     sizes = {each["cluster"]: each["size"] for each in clustering.figures["clusters"]}
     names = _checked(given, list(sizes))
     sides = sorted(set(names.values()))
     if len(sides) < 2:
         log.warning("only one side has a name. Training needs another, from a cluster or from other labels.")
+    if propagated := runs.current("propagate"):
+        _warn_of_other_sides(sides, Sides(propagated.settings["sides"]))
     seeds = _suggested_seeds(graph, names, sides)
 
     stored = {str(number): name for number, name in names.items()}
@@ -64,6 +67,15 @@ def _checked(given: Mapping[int, str], numbers: list[int]) -> dict[int, str]:
     if not (given and all(name.strip() for name in given.values())):
         raise BadInputError("give a name to each cluster that you keep, as in --name 0=pro --name 1=anti.")
     return {number: sides.add(by_number[str(number)]) for number in numbers if str(number) in by_number}
+
+
+def _warn_of_other_sides(named: list[str], seeded: Sides) -> None:
+    if others := [side for side in named if not seeded.find(side)]:
+        log.warning(
+            "`train` also learns from the seeds, so it will set %s against their sides (%s). "
+            "Where a cluster is one of those, give it that name.",
+            *(" and ".join(f'"{side}"' for side in others), ", ".join(seeded.names)),
+        )
 
 
 def _suggested_seeds(graph: Graph, names: Mapping[int, str], sides: list[str]) -> dict[str, list[str]]:

@@ -86,17 +86,15 @@ class ClusterSettings:
                 _check_range(name, given, parameter.least, parameter.most)
             else:
                 choice = "--projection" if parameter.owner in ("umap", "force", "tsne") else "--method"
-                raise BadInputError(
-                    f"{_option(name)} belongs to {choice} {parameter.owner}. Add that, or leave it out."
-                )
+                raise BadInputError(f"{option(name)} belongs to {choice} {parameter.owner}. Add that, or leave it out.")
         return resolved
 
 
 def _check_range(name: str, value: float, least: float, most: float = math.inf) -> None:
     if not (least <= value <= most and math.isfinite(value)):
         end = f"to {most}" if math.isfinite(most) else "up"
-        raise BadInputError(f"{_option(name)} cannot be {value}. Give a number from {least} {end}.")
+        raise BadInputError(f"{option(name)} cannot be {value}. Give a number from {least} {end}.")
 
 
-def _option(name: str) -> str:
+def option(name: str) -> str:
     return f"--{name.replace('_', '-')}"

@@ -3,6 +3,7 @@ import json
 import pandas as pd
 import pytest
 
+from stancegraph.cli.grouping import show_clustered
 from stancegraph.errors import BadInputError, MissingStepError
 from tests.clustering.groups import by_camp, camps, retweet
 from tests.support import SHARED, cli, needs_shared, posts, values
@@ -51,6 +52,40 @@ def test_a_later_clustering_clears_the_users_that_it_did_not_choose(loaded, tmp_
     assert loaded.cluster(users=42, exclude=tmp_path / "bots.csv").users == 42
     assert by_camp(loaded) == {"red": {0}, "blue": {1}}
     assert len(values(loaded, RESULTS)) == 42
+
+
+def test_excluded_accounts_tie_nobody_together(loaded, tmp_path):
+    loaded.cluster()
+    before = values(loaded, RESULTS)
+    names = [name for name, *_ in before]
+    loaded.load(posts(*(f"bot{number}: RT @{name}: boost" for number in range(3) for name in names)))
+    (tmp_path / "bots.txt").write_text("bot0\nbot1\nbot2\n")
+    loaded.cluster(exclude=tmp_path / "bots.txt")
+    assert values(loaded, RESULTS) == before
+
+    (tmp_path / "bots.txt").write_text("bot0\nbot1\nbot2\nblue_star0\n")
+    blue = loaded.cluster(exclude=tmp_path / "bots.txt").clusters[1]
+    assert set(blue.accounts) == {f"blue_star{number}" for number in range(1, 6)}
+
+
+def test_a_method_that_misses_the_groups_is_blamed_and_costs_nothing(loaded, capsys):
+    loaded.cluster()
+    loaded.name_clusters({0: "pro", 1: "anti"})
+    with pytest.raises(BadInputError, match=r"users do divide.*Change --eps or --min-points"):
+        loaded.cluster(method="dbscan", projection="force", eps=3)
+    assert loaded.clusters().names == {"0": "pro", "1": "anti"}
+
+    show_clustered(loaded.cluster(preset="paper", features="TRH", method="dbscan", projection="force", eps=3))
+    shown = capsys.readouterr().out
+    assert "by their posts, retweets and hashtags" in shown
+    assert shown.endswith("One cluster gives no sides. Try another --method, or the default preset.\n")
+
+
+def test_names_that_the_seeds_do_not_have_are_pointed_out(loaded):
+    loaded.propagate({"pro": ["gored"], "anti": ["goblue"]})
+    loaded.cluster()
+    said = cli("cluster", "--name", "0=Pro", "--name", "1=right", study=loaded).stderr
+    assert 'set "right" against their sides (anti, pro)' in said
 
 
 def test_other_features_and_leiden_find_the_same_camps(loaded):
