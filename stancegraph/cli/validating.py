@@ -59,7 +59,8 @@ class Sending:
 
 def show_evaluation(scores: "Evaluation") -> None:
     """The headline figures. `evaluate` goes on to the rest."""
-    weighted = ", weighted back to all authors" if scores.from_sample else ""
+    authors = "all authors" if scores.corrected_shares else "only the strata that were coded"
+    weighted = f", weighted back to {authors}" if scores.from_sample else ""
     f1 = _with_interval(scores.macro_f1, *scores.macro_f1_interval)
     print(f"Against {counted(scores.users, 'gold user')}{weighted}: macro-F1 {f1}")
     if scores.accuracy is not None:
@@ -234,12 +235,14 @@ def zeroshot(
     from stancegraph.labels import topics
     from stancegraph.validation.endpoint import Endpoint
 
-    if sending.endpoint is None and sending != Sending():
+    limits = asdict(sending)
+    url = limits.pop("endpoint")
+    if url is None and sending != Sending():
         raise BadInputError("--concurrency, --timeout, --retries and --temperature need an --endpoint.")
     return study.zeroshot(
         (topics.topic(topic).descriptions if topic else {}) | _described(describe),
         model=model,
-        endpoint=None if sending.endpoint is None else Endpoint(*asdict(sending).values()),
+        endpoint=None if url is None else Endpoint(url, **limits),
         confirm=lambda _: yes or (sys.stdin.isatty() and confirm("Send them?", err=True)),
         users=users,
         size=size,

@@ -36,24 +36,25 @@ def read_coders(paths: Sequence[PathLike], users: Users, answers: Sequence[str])
 
 
 def read_listed(path: PathLike, users: Users, more: Mapping[str, str]) -> pl.DataFrame:
-    """A file that names users by id, handle or a sample's code, with their `row` and the code's `sample`."""
+    """A file that names users by id, handle or a sample's code, with their `row` and the code's `sample`.
+
+    A sample's codes come first, since a coder may add a column of their own called "id" or "user".
+    """
     needs = [[*files.USER, "code"], *([name] for name in more)]
     table = files.read_columns(path, {**files.USER, **_OPTIONAL, **more}, needs)
-    if table["code"].is_null().all() or table.select(pl.any_horizontal(pl.col(*files.USER).is_not_null().any())).item():
-        named = files.read_users(path, more).with_columns(table["coder"], sample=pl.lit(None, pl.String))
-        return files.locate(named, users, path)
+    drawn = stored_draws(users).select("code", "row", "sample")
+    table = table.with_columns(pl.col("code").str.to_uppercase())
+    table = table.join(drawn, on="code", how="left", maintain_order="left")
+    if table["row"].is_null().all() and any(table[name].count() for name in files.USER):
+        return files.locate(files.read_users(path, more).hstack(table.select("coder", "sample")), users, path)
 
-    code = pl.col("code").str.to_uppercase()
-    table = table.with_columns(code, screen_name=code).join(
-        stored_draws(users).select("code", "row", "sample"), on="code", how="left", maintain_order="left"
-    )
     unknown = table.filter(pl.col("row").is_null())
     examples = ", ".join(f"{code or 'a blank'} (line {line})" for line, code in unknown[LINE, "code"].head(5).rows())
     if len(unknown) == len(table):
         raise BadInputError(f"no code of {path} is from a sample of this study: {examples}. Check --study.")
     if len(unknown):
         log.warning("%s has %s of no user in this study: %s", path, counted(len(unknown), "code"), examples)
-    return table.drop_nulls("row").drop("code")
+    return table.drop_nulls("row").with_columns(screen_name="code").drop("code")
 
 
 def _read_file(path: PathLike, coder: str, users: Users, answers: Sequence[str]) -> pl.DataFrame:
@@ -64,6 +65,9 @@ def _read_file(path: PathLike, coder: str, users: Users, answers: Sequence[str])
     if len(table) < len(listed):
         first = listed.filter(pl.col("stance").is_null())[LINE][0]
         log.warning("%s has no answer in %s, from line %d.", path, counted(len(listed) - len(table), "row"), first)
+    if 0 < table["coder"].null_count() < len(table):
+        first = table.filter(pl.col("coder").is_null())[LINE][0]
+        raise BadInputError(f"{path}, line {first}: this answer has no coder, though others have. Fill in that column.")
     spelt = {}
     for line, name in table.select(LINE, "stance").unique("stance", keep="first", maintain_order=True).rows():
         spelt[name] = known.find(name)

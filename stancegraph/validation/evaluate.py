@@ -68,7 +68,9 @@ def evaluate(
     stored = current_properties(users, runs, "leaning", "stance", "seed_stance", "posts")
     leaning, stance = indexes(stored["leaning"], sides), indexes(stored["stance"], sides)
     band = np.digitize(stored["posts"].fill_null(0), list(ACTIVITY.values())) - 1
-    seeded = stored["seed_stance"].is_not_null().to_numpy()
+    seeded = stored["seed_stance"].is_not_null().to_numpy() & bool(
+        trained.settings["hidden"]
+    )  # if it learnt from seeds
 
     def grouped(masks: dict[str, np.ndarray]) -> dict[str, Group]:
         parts = {name: gold.reference.among(mask) for name, mask in masks.items()}

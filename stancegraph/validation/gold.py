@@ -18,7 +18,7 @@ from stancegraph.text import counted
 from stancegraph.validation.coders import read_coders
 from stancegraph.validation.draws import stored_draws
 from stancegraph.validation.meanings import with_neutral
-from stancegraph.validation.scores import Reference, indexes
+from stancegraph.validation.scores import Reference, indexes, side_names
 
 Share = tuple[float, float, float]
 """An estimate, and the ends of its 95% interval."""
@@ -61,14 +61,19 @@ def read_gold(paths: Sequence[PathLike], settled: PathLike | None, users: Users,
 
     labels, rulings = np.full(len(users), -1), _rulings(settled, users, answers, rows)
     labels[rows] = np.where(rulings[rows] >= 0, rulings[rows], metrics.plurality(votes))
-    names = pl.Series([*answers, None], dtype=pl.String).gather(labels)
+    names, tied = side_names(labels, answers), int(np.sum(labels[rows] < 0))
 
     stored = users.properties("training_source", "excluded", "posts")
     reference, shares = Reference.of(answers, labels), None
     if (design := _design(table, users)) is not None:
         authors = len(stored.filter(pl.col("posts") > 0, pl.col("excluded").is_null()))
         reference, shares = _weighted(labels, design, answers, authors)
-    reference, left_out = _scored(reference, stored, neutral=labels == len(sides), tied=int(np.sum(labels[rows] < 0)))
+        if tied:
+            log.warning(
+                "the coders tie on %s. Without those hard cases, the scores and shares are biased: give --settled.",
+                counted(tied, "user"),
+            )
+    reference, left_out = _scored(reference, stored, neutral=labels == len(sides), tied=tied)
 
     kappas = [kappa for pair in combinations(said, 2) if (kappa := metrics.cohen_kappa(*pair)) is not None]
     return Gold(
@@ -139,7 +144,8 @@ def _weighted(
     reference = Reference(answers, rows, labels[rows], stratum, populations[stratum] / sizes[stratum])
     for name, population in strata.filter(sizes == 0).rows():
         log.warning(
-            'no coded user stands for the %s who were "%s", so shares cannot be corrected. Code more rows.',
+            'no coded user stands for the %s who were "%s", so the scores leave them out '
+            "and shares cannot be corrected. Code more rows.",
             *(counted(population, "author"), name),
         )
     if not sizes.all():

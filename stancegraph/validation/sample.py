@@ -15,7 +15,7 @@ from stancegraph.loaders.spreadsheet import write_csv
 from stancegraph.validation import draws
 from stancegraph.validation.meanings import meanings, with_neutral
 from stancegraph.validation.posts import POSTS_A_USER, popular_posts
-from stancegraph.validation.scores import UNDECIDED, indexes
+from stancegraph.validation.scores import indexes, no_side
 from stancegraph.validation.sheet import write_workbook
 
 MOST_USERS = 100_000
@@ -44,7 +44,7 @@ def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str
     authors = (
         users.table.hstack(users.properties("stance", "excluded"))
         .filter(pl.col("posts") > 0, pl.col("excluded").is_null())
-        .select("node", "id", stratum=pl.col("stance").fill_null(UNDECIDED))
+        .select("node", "id", stratum=pl.col("stance").fill_null(no_side(trained.figures["sides"])))
         .with_columns(population=pl.len().over("stratum"))
     )
     names = authors["stratum"].unique().sort().to_list()
@@ -70,8 +70,8 @@ def _free_paths(out: Path) -> tuple[Path, Path]:
     paths = out.with_name(f"{stem}.xlsx"), out.with_name(f"{stem}.csv")
     if not out.parent.is_dir():
         raise BadInputError(f"there is no folder {out.parent}. Make it, or choose another --out.")
-    for path in filter(Path.exists, paths):
-        raise BadInputError(f"{path} is there already, and may hold a coder's answers. Move it, or give --out.")
+    if taken := [path for path in paths if path.exists()]:
+        raise BadInputError(f"{taken[0]} is there already, and may hold a coder's answers. Move it, or give --out.")
     return paths
 
 

@@ -71,7 +71,7 @@ class Reference:
     def counts(self, predicted: Indexes) -> dict[str, dict[str, int]]:
         """The confusion matrix by name, in users and unweighted."""
         matrix = metrics.confusion(self.truth, predicted[self.rows], len(self.sides)).astype(int).tolist()
-        columns = [*self.sides, UNDECIDED]
+        columns = [*self.sides, no_side(self.sides)]
         return {side: dict(zip(columns, row, strict=True)) for side, row in zip(self.sides, matrix, strict=True)}
 
     def accuracy_and_coverage(self, predicted: Indexes) -> tuple[float | None, float]:
@@ -100,6 +100,16 @@ class Reference:
 def indexes(names: pl.Series, sides: Sequence[str]) -> Indexes:
     """Each name's place among the sides, or -1 for a null."""
     return names.cast(pl.Enum(sides)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy(writable=True)
+
+
+def side_names(places: Indexes, sides: Sequence[str]) -> pl.Series:
+    """The inverse of `indexes`."""
+    return pl.Series([*sides, None], dtype=pl.String).gather(places)
+
+
+def no_side(sides: Sequence[str]) -> str:
+    """What to call the users who have no stance. In an election, "undecided" may well be a side."""
+    return f"{UNDECIDED} (no side)" if UNDECIDED in sides else UNDECIDED
 
 
 def _interval(resampled: Counts) -> Interval:

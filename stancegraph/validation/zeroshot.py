@@ -24,7 +24,7 @@ from stancegraph.validation.endpoint import Endpoint, EndpointError, EndpointJud
 from stancegraph.validation.judge import Failure, Judge
 from stancegraph.validation.meanings import meanings, with_neutral
 from stancegraph.validation.posts import POSTS_A_USER, popular_posts
-from stancegraph.validation.scores import NEUTRAL, indexes
+from stancegraph.validation.scores import NEUTRAL, indexes, side_names
 
 NLI_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
@@ -188,7 +188,7 @@ def _vote(posts: pl.DataFrame, sides: list[str]) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "node": nodes,
-            "zeroshot_stance": pl.Series([*sides, None], dtype=pl.String).gather(side),
+            "zeroshot_stance": side_names(side, sides),
             "zeroshot_posts": (votes.sum(axis=1) - failed).astype(np.int64),
             "finished": (side >= 0) | (failed == 0),
         }

@@ -81,6 +81,8 @@ def test_one_file_can_hold_several_coders(trained, tmp_path):
     rows = "u00,pro,a", "u00,anti,b", "u40,anti,a", "u40,anti,b"
     scores = trained.evaluate(write(tmp_path / "both.csv", *rows, header="screen_name,stance,coder"))
     assert (scores.coders, scores.users, len(scores.disagreements)) == (2, 1, 1)
+    with pytest.raises(BadInputError, match="line 6: this answer has no coder"):
+        trained.evaluate(write(tmp_path / "gap.csv", *rows, "u41,anti,", header="screen_name,stance,coder"))
 
 
 @pytest.mark.parametrize(
@@ -161,6 +163,12 @@ def test_labels_that_cannot_be_learnt_get_no_agreement(trained, tmp_path):
     shown = run(trained, "evaluate", "--no-seed-check").stdout
     assert float(re.search(r"cross-validation: ([\d.]+)%", shown)[1]) < 70
     assert "accura" not in shown.lower()
+
+
+def test_seed_users_are_not_set_apart_for_a_model_that_never_saw_the_seeds(trained, tmp_path, gold):
+    trained.train(**QUICK, labels=write(tmp_path / "given.csv", "u01,pro", "u41,anti"), use_propagation=False)
+    assert trained.evaluate(gold).by_seed_use == {}
+    trained.train(**QUICK)
 
 
 def test_outdated_labels_are_not_scored(trained, gold):

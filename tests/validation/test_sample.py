@@ -81,6 +81,23 @@ def test_figures_are_weighted_back_to_all_authors(sampled, tmp_path):
 
     decided = {code: side for code, side in answers.items() if code not in undecided}
     assert sampled.evaluate(filled(tmp_path / "cat.csv", decided)).corrected_shares is None
+    assert "to only the strata that were coded" in run(sampled, "evaluate", "--gold", tmp_path / "cat.csv").stdout
+
+
+def test_a_column_that_a_coder_added_does_not_displace_the_codes(sampled, tmp_path):
+    answers = true_sides(sampled.sample(24, out=tmp_path))
+    rows = [(f"u{number:02}", *answer) for number, answer in enumerate(answers.items())]
+    added = write(tmp_path / "bob.csv", *rows, header="user,code,stance")
+    assert sampled.evaluate(added) == sampled.evaluate(filled(tmp_path / "ann.csv", answers))
+    own_codes = write(tmp_path / "own.csv", "u20,A1,pro", "u40,A2,anti", header="user,code,stance")
+    assert sampled.evaluate(own_codes).accuracy == 1
+
+
+def test_unsettled_ties_are_said_to_bias_the_shares(sampled, tmp_path, messages):
+    answers = true_sides(sampled.sample(24, out=tmp_path))
+    doubting = answers | {next(iter(answers)): "neutral"}
+    sampled.evaluate([filled(tmp_path / "ann.csv", answers), filled(tmp_path / "bob.csv", doubting)])
+    assert "the coders tie on 1 user" in messages.text
 
 
 @needs_libreoffice
@@ -140,3 +157,13 @@ def test_a_sheet_outlives_the_model_that_it_was_drawn_under(sampled, tmp_path, m
     sampled.train(**QUICK)
     assert sampled.evaluate(answers).corrected_shares == shares
     assert "the 60 authors that it was drawn from. There are now 61" in messages.text
+
+
+def test_a_side_called_undecided_is_kept_apart_from_having_no_stance(sampled, tmp_path):
+    sampled.propagate({"pro": SEEDS["pro"], "undecided": SEEDS["anti"]})
+    sampled.train(**QUICK)
+    sampled.query("MATCH (u:User) SET u.stance = CASE WHEN u.screen_name < 'u10' THEN null ELSE 'undecided' END")
+    strata = {each.stance: each.authors for each in sampled.sample(24, out=tmp_path).strata}
+    assert strata == {"undecided": 50, "undecided (no side)": 11}
+    scores = sampled.evaluate(write(tmp_path / "gold.csv", "u00,undecided", "u40,undecided", "u41,undecided"))
+    assert scores.confusion["undecided"] == {"pro": 0, "undecided": 2, "undecided (no side)": 1}
