@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+
+UNDECIDED = "undecided"
 
 _DOTTED_AND_DOTLESS_I = str.maketrans("İı", "ii")
 
@@ -34,6 +37,11 @@ def plain_side(name: str) -> str:
 def normalise_side(name: str) -> str:
     """The key under which "Pro gun", "pro  gun" and " PRO GUN." are one side."""
     return plain_side(name).lower()
+
+
+def no_side(sides: Iterable[str]) -> str:
+    """What to call the users who have no stance. In an election, "undecided" may well be a side."""
+    return f"{UNDECIDED} (no side)" if UNDECIDED in sides else UNDECIDED
 
 
 def counted(number: int, noun: str) -> str:

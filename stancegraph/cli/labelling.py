@@ -8,7 +8,7 @@ from stancegraph.cli.commands import command
 from stancegraph.cli.options import PresetOption, RandomSeed, Seeding, Training
 from stancegraph.cli.output import print_frame, print_table, printable
 from stancegraph.errors import SeedError
-from stancegraph.text import counted
+from stancegraph.text import counted, no_side
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ def show_propagated(result: "Propagated") -> None:
 
 
 def show_trained(result: "Trained") -> None:
-    counts = [*result.stances.items(), ("undecided", result.undecided)]
+    counts = [*result.stances.items(), (no_side(result.sides), result.undecided)]
     authors = max(sum(number for _, number in counts), 1)
     print_table(
         [

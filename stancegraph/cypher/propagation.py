@@ -31,7 +31,7 @@ RULES: dict[Preset, Rules] = {
     "default": Rules(
         {"least_share": 0.7, "keep_seed_users": True},
         "propagate/label_hashtags",
-        {"least_users": 3, "least_ratio": 4.0, "z": 1.64},
+        {"least_users": 3, "least_ratio": 3.0, "z": 1.64},
     ),
 }
 

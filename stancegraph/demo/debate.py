@@ -135,7 +135,7 @@ class Debate:
         place = self._coined(self._draw(1 / np.arange(1, max(posts // 100, 20)), count)).str.to_titlecase()
 
         # A long tail of hashtags, whose number modulo 3 is the side that favours them.
-        voice = self._voice(side, frank=0.7)
+        voice = self._voice(side, frank=0.85)
         vocabulary = min(posts // 60, 200_000) // 3 + 1
         rare = (
             "Our" + self._coined(3 * self._draw(np.arange(1, vocabulary + 1) ** -0.6, count) + voice).str.to_titlecase()
@@ -145,7 +145,7 @@ class Debate:
         hashtag = (
             pl.when(pl.Series(kind < 0.018))
             .then(seeds)
-            .when(pl.Series(kind < 0.15))
+            .when(pl.Series(kind < 0.18))
             .then(self._pick(script.HASHTAGS, voice))
         )
         link = " https://" + self._pick(script.WEBSITES, self._voice(side, frank=0.6)) + "/" + place.str.to_lowercase()

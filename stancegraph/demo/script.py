@@ -47,8 +47,8 @@ CLAIMS = (
 OPENERS = ["", "", "", "Honestly. ", "Said it before: ", "Morning all. ", "Look. ", "Just saying. ", "Reminder: "]
 CLOSERS = ["", "", "", " Thoughts?", " Please share.", " Come to the meeting.", " Tell your councillor.", " 👀"]
 HASHTAGS = (
-    ["CleanAirNow", "WalkToSchool", "BikeExampleton", "SafeStreets", "MoreTrams", "OpenSquare", "LivableTown"],
-    ["SaveOurShops", "DriversUnite", "ScrapThePlan", "WarOnCars", "ListenToTraders", "NoBollards", "FixTheRoads"],
+    ["CleanAirNow", "WalkToSchool", "BikeExampleton", "SafeStreets", "MoreTrams"],
+    ["SaveOurShops", "DriversUnite", "ScrapThePlan", "WarOnCars", "NoBollards"],
     ["Exampleton", "OldTownPlan", "CouncilVote", "TownHall", "LocalNews"],
 )
 WEBSITES = (

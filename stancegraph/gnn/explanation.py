@@ -13,6 +13,7 @@ from stancegraph.cypher.users import COLUMNS, Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import profile_text, words_in
 from stancegraph.presets import OPINIONS
+from stancegraph.text import no_side
 
 SHOWN = 8
 
@@ -48,38 +49,38 @@ def explain(graph: Graph, name: str) -> Explanation:
     user = Users(graph, everyone.table[row])
     stored = user.properties(*(key for key in Explanation.__annotations__ if key in COLUMNS)).row(0, named=True)
 
-    uses = user.read("export/uses", {"item": pl.String, "count": pl.Int64})
-    texts = user.read("export/texts", {"text": pl.String})
-    profile = profile_text(user)
     weights = _term_weights(graph, trained)
-    words = pl.concat([_weighed(_words(texts), "word", weights), _weighed(_words(profile), "profile", weights)])
-    hashtags = _weighed(uses, "hashtag", weights, keep_unknown=True)
-    labelled = graph.run("propagate/labelled_hashtags") if runs.current("propagate") else []
-    propagated = pl.col("item").replace_strict(
-        {tag["hashtag"]: tag["stance"] for tag in labelled}, default=None, return_dtype=pl.String
-    )
-    hashtags = hashtags.with_columns(side=pl.coalesce(propagated, "side"), propagated=propagated.is_not_null())
-    hashtags = hashtags.drop_nulls("side").sort(
-        "propagated", pl.when("propagated").then("count"), descending=True, maintain_order=True
-    )
-
     ties = graph.run("results/neighbours", id=stored["user_id"])
-    stances = {tie["account"]: tie["stance"] or "undecided" for tie in ties}
+    stances = {tie["account"]: tie["stance"] or no_side(trained.figures["sides"]) for tie in ties}
     stored["support"] = dict(zip(OPINIONS, stored["support"] or [], strict=False))
     return Explanation(
         **stored,
-        hashtags=hashtags.head(SHOWN)
-        .select(hashtag="item", posts="count", side="side", propagated="propagated")
-        .to_dicts(),
-        words=words.sort("pull", descending=True)
-        .head(SHOWN)
-        .select("count", "side", word="item", where="kind")
-        .to_dicts(),
-        accounts=[
-            {key: tie[key] for key in ("account", "retweets", "talk", "stance")} for tie in ties if tie["outgoing"]
-        ][:SHOWN],
+        hashtags=_telling_hashtags(user, runs, weights).head(SHOWN).to_dicts(),
+        words=_telling_words(user, weights).head(SHOWN).to_dicts(),
+        accounts=[tie for tie in ties if tie.pop("outgoing")][:SHOWN],
         neighbours=dict(Counter(stances.values()).most_common()),
     )
+
+
+def _telling_hashtags(user: Users, runs: Runs, weights: pl.DataFrame) -> pl.DataFrame:
+    labelled = user.graph.run("propagate/labelled_hashtags") if runs.current("propagate") else []
+    sides = {tag["hashtag"]: tag["stance"] for tag in labelled}
+    propagated = pl.col("item").replace_strict(sides, default=None, return_dtype=pl.String)
+    uses = user.read("export/uses", {"item": pl.String, "count": pl.Int64})
+    return (
+        _weighed(uses, "hashtag", weights)
+        .select(
+            hashtag="item", posts="count", side=pl.coalesce(propagated, "side"), propagated=propagated.is_not_null()
+        )
+        .drop_nulls("side")
+        .sort("propagated", pl.when("propagated").then("posts"), descending=True, maintain_order=True)
+    )
+
+
+def _telling_words(user: Users, weights: pl.DataFrame) -> pl.DataFrame:
+    texts = {"word": user.read("export/texts", {"text": pl.String}), "profile": profile_text(user)}
+    words = pl.concat(_weighed(_words(table), kind, weights) for kind, table in texts.items()).drop_nulls("side")
+    return words.sort("pull", descending=True).select(word="item", where="kind", count="count", side="side")
 
 
 def _words(texts: pl.DataFrame) -> pl.DataFrame:
@@ -105,9 +106,9 @@ def _term_weights(graph: Graph, trained: Run) -> pl.DataFrame:
     )
 
 
-def _weighed(counts: pl.DataFrame, kind: str, weights: pl.DataFrame, keep_unknown: bool = False) -> pl.DataFrame:
+def _weighed(counts: pl.DataFrame, kind: str, weights: pl.DataFrame) -> pl.DataFrame:
     terms = counts.select("item", "count", kind=pl.lit(kind), term=f"{kind} " + pl.col("item"))
-    weighed = terms.join(weights, on="term", how="left" if keep_unknown else "inner")
+    weighed = terms.join(weights, on="term", how="left")
     return weighed.with_columns(pull=pl.col("weight") * pl.col("count").log1p()).sort(
         "pull", "item", descending=True, nulls_last=True
     )

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.transformers import choose_device
 from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, side_by_side, undirected
 from stancegraph.gnn import beliefs, calibration
+from stancegraph.gnn.content import ContentModel
 from stancegraph.gnn.folds import FOLDS, assign_folds, cross_fit
 from stancegraph.gnn.inputs import Inputs, ModelSettings
 from stancegraph.gnn.training import Trainer
@@ -27,7 +26,6 @@ SELF_TAUGHT_ABOVE = 0.9
 HANDFUL = 10
 HINT_STRENGTH = 0.2
 NETWORK_WEIGHT = 3.0
-CONTENT_USERS = 50_000
 
 
 @dataclass(frozen=True)
@@ -53,33 +51,6 @@ class Prediction:
         top_two = np.argsort(-self.probabilities, axis=1)[:, :2]
         margins = [np.take_along_axis(scores, top_two, axis=1) @ [1.0, -1.0] for scores in self.opinions]
         return np.column_stack(margins).round(2)
-
-
-class ContentModel:
-    """A class-balanced logistic regression on sparse rows, as a `folds.Learner`."""
-
-    def __init__(self, rows: csr_array, seed: int) -> None:
-        self.rows, self.random = rows, np.random.default_rng(seed)
-        self.weights: list[FloatArray] = []
-
-    def __call__(self, labels: IntArray, train: BoolArray, _validate: BoolArray) -> FloatArray:
-        sides = labels.max() + 1
-        users = np.concatenate(
-            [
-                self.random.permutation(np.flatnonzero(train & (labels == side)))[: CONTENT_USERS // sides]
-                for side in range(sides)
-            ]
-        )
-        if not self.rows[users].nnz:
-            return np.zeros((len(labels), sides), np.float32)
-        with threadpool_limits(1):
-            model = LogisticRegression(C=3, class_weight="balanced", max_iter=500).fit(self.rows[users], labels[users])
-        weights, bias = model.coef_.T, model.intercept_
-        if sides == 2:  # scikit-learn keeps only the second side's
-            weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]
-        self.weights.append(weights.astype(np.float32))
-        scores: FloatArray = self.rows @ self.weights[-1] + bias.astype(np.float32)
-        return scores
 
 
 def predict(inputs: Inputs, labels: IntArray, settings: ModelSettings) -> Prediction:

@@ -34,14 +34,15 @@ def read_columns(path: PathLike, columns: Mapping[str, str], needs: Sequence[Seq
     if table.is_empty():
         raise BadInputError(f"{path} has a header but no rows.")
     present = {field: pl.nth(table.get_column_index(name)) for field, name in layout.match(table.columns).items()}
-    return table.select(LINE, **dict.fromkeys(columns, pl.lit(None, pl.String)) | present)
+    table = table.select(LINE, **dict.fromkeys(columns, pl.lit(None, pl.String)) | present)
+    table = table.with_columns(pl.exclude(LINE).str.strip_prefix("'"))  # what keeps a cell from being a formula
+    return table.with_columns(pl.col("^stance$").replace(_BLANKS, None))
 
 
 def read_users(path: PathLike, more: Mapping[str, str] = STANCE) -> pl.DataFrame:
     """A file that names users by `user_id` or `screen_name`, with the `more` columns."""
     table = read_columns(path, {**USER, **more}, [list(USER), *([name] for name in more)])
-    table = table.with_columns(pl.col(list(more)).replace(_BLANKS, None))
-    table = table.with_columns(without_decimals(pl.col("user_id")).str.strip_prefix("'"))
+    table = table.with_columns(without_decimals(pl.col("user_id")))
     table = table.with_columns(rounded=is_rounded(pl.col("user_id")).fill_null(False))
     if len(damaged := table.filter("rounded", pl.col("screen_name").is_null())):
         raise BadInputError(

@@ -12,9 +12,8 @@ _TOKEN = rf"{URL}|[A-Za-z0-9&/]?[#＃]\w+…?|[A-Za-z0-9_]?[@＠][A-Za-z0-9_]+�
 _HASHTAG = r"^/?[#＃]\w*[^\W\d_]\w*$"
 _MENTION = r"^[@＠]\w+$"
 _DOMAIN = r"^(?:https?://)?(?:[^/@\s]*@)?(?:www\.)?([^/:?#\s]+)"
-_MEDIA = r"//(?:twitter|x)\.com/\w+/status/\d+/(?:photo|video)/"
-_WRAPPERS = ["t.co", "pic.twitter.com"]
-"""Twitter's own short links say nothing of where they lead, so they stay in the text only."""
+_NO_LINK = r"^https?://(?:t\.co/|pic\.twitter\.com/|(?:twitter|x)\.com/\w+/status/\d+/(?:photo|video)/)"
+"""Twitter's own short links say nothing of where they lead, and a post's pictures lead nowhere."""
 
 
 def with_entities(posts: pl.DataFrame) -> pl.DataFrame:
@@ -33,7 +32,7 @@ def with_entities(posts: pl.DataFrame) -> pl.DataFrame:
             ),
             urls=pl.concat_list(
                 "urls", tokens.list.filter(whole_url).list.eval(token.str.strip_chars_end(".,;:!?)]}\"'”’"))
-            ).list.filter(~domain(token).is_in(_WRAPPERS) & ~token.str.contains(_MEDIA) & fits_an_index(token)),
+            ).list.filter(~token.str.contains(_NO_LINK) & fits_an_index(token)),
             mentions=pl.concat_list("mentions", _mentions_in_text(tokens)),
         )
         .with_columns(

@@ -12,8 +12,7 @@ from stancegraph.errors import BadInputError
 from stancegraph.labels import files
 from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike
-
-UNDECIDED = "undecided"
+from stancegraph.text import UNDECIDED
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,8 @@ def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -
 
     # These bring in PyTorch, which takes seconds.
     from stancegraph.gnn.calibration import sharpness
+    from stancegraph.gnn.content import ContentModel
     from stancegraph.gnn.folds import assign_folds, cross_fit
-    from stancegraph.gnn.prediction import ContentModel
 
     y = np.where(wrote & np.isin(taught, learnable), np.searchsorted(learnable, taught), -1)
     scores = cross_fit(ContentModel(rows, seed), y, assign_folds(y, seed))

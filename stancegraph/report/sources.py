@@ -14,7 +14,8 @@ from stancegraph.cypher.users import Users
 from stancegraph.database.browser import SIDE_COLOURS, UNDECIDED_COLOUR
 from stancegraph.features.evidence import Evidence
 from stancegraph.labels.stances import current_properties
-from stancegraph.polarization.sides import UNDECIDED, current_partition
+from stancegraph.polarization.sides import current_partition
+from stancegraph.text import no_side
 
 PUBLIC_RETWEETERS = 25
 """An account may be named once this many others have retweeted it."""
@@ -48,7 +49,7 @@ class Sources:
         self.users = Users(graph)
         self.evidence, self.partition = Evidence(self.users), current_partition(self.users, self.runs)
         self.sides = self.partition.sides
-        self.no_side = f"{UNDECIDED} (no side)" if UNDECIDED in self.sides else UNDECIDED if self.sides else "everyone"
+        self.no_side = no_side(self.sides) if self.sides else "everyone"
         self.colours = dict(zip(self.sides, cycle(SIDE_COLOURS))) | {self.no_side: UNDECIDED_COLOUR}
 
     @cached_property

@@ -12,10 +12,11 @@ from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import write_csv
+from stancegraph.text import no_side
 from stancegraph.validation import draws
 from stancegraph.validation.meanings import meanings, with_neutral
 from stancegraph.validation.posts import POSTS_A_USER, popular_posts
-from stancegraph.validation.scores import indexes, no_side
+from stancegraph.validation.scores import indexes
 from stancegraph.validation.sheet import write_workbook
 
 MOST_USERS = 100_000

@@ -9,8 +9,8 @@ import polars as pl
 
 from stancegraph import metrics
 from stancegraph.metrics import Counts, Indexes
+from stancegraph.text import no_side
 
-UNDECIDED = "undecided"
 NEUTRAL = "neutral"
 
 Interval = tuple[float, float]
@@ -105,11 +105,6 @@ def indexes(names: pl.Series, sides: Sequence[str]) -> Indexes:
 def side_names(places: Indexes, sides: Sequence[str]) -> pl.Series:
     """The inverse of `indexes`."""
     return pl.Series([*sides, None], dtype=pl.String).gather(places)
-
-
-def no_side(sides: Sequence[str]) -> str:
-    """What to call the users who have no stance. In an election, "undecided" may well be a side."""
-    return f"{UNDECIDED} (no side)" if UNDECIDED in sides else UNDECIDED
 
 
 def _interval(resampled: Counts) -> Interval:

@@ -14,6 +14,7 @@ def test_the_demo_finds_its_true_sides(demo):
     assert scores.macro_f1 > 0.88
     assert scores.accuracy > 0.95
     assert scores.coverage > 0.6
+    assert len(demo.outcome.propagate.rounds) > 1
 
 
 def test_a_stance_is_a_confident_leaning(demo):

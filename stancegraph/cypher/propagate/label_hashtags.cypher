@@ -1,7 +1,7 @@
 // Users to hashtags, without drift. A hashtag joins a side for good once that side's users are surely at
 // least $least_ratio times as likely to use it as the other labelled users are. Its score is the lower
 // bound of that ratio (Katz's interval, $z standard errors down). Returns the hashtags that joined.
-// :param {sides: ["anti", "pro"], sizes: [10, 12], round: 1, least_users: 3, least_ratio: 4.0, z: 1.64}
+// :param {sides: ["anti", "pro"], sizes: [10, 12], round: 1, least_users: 3, least_ratio: 3.0, z: 1.64}
 MATCH (tag:Hashtag) WHERE any(n IN tag.users_by_side WHERE n >= $least_users)
   AND tag.stance IS NULL AND tag.blocked IS NULL
 WITH tag.users_by_side AS users, collect(tag) AS tags

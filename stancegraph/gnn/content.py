@@ -1,0 +1,37 @@
+"""A linear model of what users say themselves."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from stancegraph.features.vectors import BoolArray, FloatArray, IntArray
+
+MOST_USERS = 50_000
+
+
+class ContentModel:
+    """A class-balanced logistic regression on sparse rows, as a `folds.Learner`."""
+
+    def __init__(self, rows: csr_array, seed: int) -> None:
+        self.rows, self.random = rows, np.random.default_rng(seed)
+        self.weights: list[FloatArray] = []
+
+    def __call__(self, labels: IntArray, train: BoolArray, _validate: BoolArray) -> FloatArray:
+        sides = labels.max() + 1
+        users = np.concatenate(
+            [
+                self.random.permutation(np.flatnonzero(train & (labels == side)))[: MOST_USERS // sides]
+                for side in range(sides)
+            ]
+        )
+        if not self.rows[users].nnz:
+            return np.zeros((len(labels), sides), np.float32)
+        with threadpool_limits(1):
+            model = LogisticRegression(C=3, class_weight="balanced", max_iter=500).fit(self.rows[users], labels[users])
+        weights, bias = model.coef_.T, model.intercept_
+        if sides == 2:  # scikit-learn keeps only the second side's
+            weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]
+        self.weights.append(weights.astype(np.float32))
+        scores: FloatArray = self.rows @ self.weights[-1] + bias.astype(np.float32)
+        return scores
