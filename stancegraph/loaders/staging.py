@@ -1,7 +1,9 @@
 """Read every input into one table of clean posts on disk, before anything touches the graph."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -55,7 +57,7 @@ class Staging:
         if self.date_order:
             check_choice("date_order", self.date_order, DateOrder)
         sources = find_sources(each for each in inputs if isinstance(each, PathLike))
-        with working("Reading", sum(source.size for source in sources) or None) as advance:
+        with working("Reading", sum(source.size for source in sources) or None) as advance, _no_cycle_search():
             for frame in (each for each in inputs if not isinstance(each, PathLike)):
                 reader = self._reader("the DataFrame")
                 self._stage(reader, reader.read_frame(frame))
@@ -114,6 +116,18 @@ class Staging:
         created, captured = (dates.parse_times(posts[name]) for name in ("created_at", "captured_at"))
         self.unreadable_dates += created.null_count() - posts["created_at"].null_count()
         return posts.with_columns(created, captured.fill_null(created))
+
+
+@contextmanager
+def _no_cycle_search() -> Iterator[None]:
+    """Parsed JSON has no cycles, yet Python's search for them would take two fifths of the reading time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _read_ahead(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
