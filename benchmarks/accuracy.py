@@ -18,8 +18,9 @@ from stancegraph.cypher.users import Users
 from stancegraph.features import views
 from stancegraph.features.evidence import Evidence
 from stancegraph.gnn.data import user_graph
-from stancegraph.gnn.inputs import ModelSettings, gather
+from stancegraph.gnn.inputs import gather
 from stancegraph.gnn.prediction import predict
+from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels.training import stored_labels
 
 RANDOM_SEEDS = (0, 1, 2)
@@ -74,7 +75,7 @@ def ablations(study: Study, users: pd.DataFrame, seed: int) -> dict[str, float]:
         return macro_f1(users["gold"], pd.Series(labels.names(sides).to_list(), users.index))
 
     graph, content, network = predict(inputs, labels.y, settings).opinions
-    accounts = views.blended(evidence, views.account_views(evidence), seed)
+    accounts = views.blended(evidence, None, seed)
     graph_only = replace(inputs, data=user_graph(evidence, accounts, labels.y, labels.sides, None, seed))
     only_seeds = pd.Index(labels.sides).get_indexer(users["seed"])
     others = {model: predict(inputs, labels.y, replace(settings, model=model)).opinions[0] for model in ("gat", "gin")}

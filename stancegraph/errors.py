@@ -21,12 +21,20 @@ class StudyError(StancegraphError):
     """The study's folder or database cannot be used: it is busy, too new or someone else's."""
 
 
+class DiskFullError(StancegraphError):
+    """The disk is full, or a job would fill it."""
+
+
 class DownloadError(StancegraphError):
     """Java, Neo4j or a model could not be fetched intact."""
 
 
 class ServerError(StancegraphError):
     """Neo4j would not start, could not be reached or refused us."""
+
+
+class RayClusterError(StancegraphError):
+    """The Ray cluster could not be reached, or could not do the work."""
 
 
 class QueryError(StancegraphError):

@@ -102,6 +102,9 @@ class Training:
     ] = None
     exclude: Annotated[Path | None, Option(metavar="FILE", help="Accounts to keep out of training and shares.")] = None
     device: Device = "auto"
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Ray cluster for --encoder and --sentiment: auto or HOST:PORT.")
+    ] = None
 
     def arguments(self) -> dict[str, Any]:
         given = listed(self.retweet_threshold)

@@ -2,16 +2,19 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from stancegraph.cli.commands import command, pairs
 from stancegraph.cli.output import print_frame
+from stancegraph.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from stancegraph.cypher.backup import BackedUp, Restored
     from stancegraph.database.connection import Status
     from stancegraph.study import Study
 
@@ -51,6 +54,26 @@ def stop(study: "Study") -> "Status":
 def status(study: "Study") -> "Status":
     """Say whether the server is up, and how to reach it."""
     return study.status()
+
+
+def _show_backup(done: "BackedUp") -> None:
+    print(f"{counted(done.posts, 'post')} are in {done.dump}. Keep {done.secrets.name} with it, and to yourself.")
+
+
+@command(_show_backup)
+def backup(study: "Study", file: Annotated[Path, Argument(metavar="FILE", help="As in guns.dump.")]) -> "BackedUp":
+    """Write the graph and its results as a Neo4j dump."""
+    return study.backup(file)
+
+
+def _show_restored(done: "Restored") -> None:
+    print(f"The study has its {counted(done.posts, 'post')} again.")
+
+
+@command(_show_restored)
+def restore(study: "Study", file: Annotated[Path, Argument(metavar="FILE", help="From `backup`.")]) -> "Restored":
+    """Fill a new study from a backup."""
+    return study.restore(file)
 
 
 def _value(text: str) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from stancegraph.clustering.description import current_clusters, describe, placed_users
+from stancegraph.clustering.description import current_clusters, describe
 from stancegraph.clustering.features import ActiveUsers
 from stancegraph.clustering.naming import set_aside_seeds
 from stancegraph.clustering.partition import Leiden, Partition
@@ -38,7 +38,7 @@ def cluster(graph: Graph, settings: ClusterSettings, exclude: PathLike | None) -
         log.warning("the names that you gave belong to the earlier clustering. Name the new clusters afresh.")
     with recording(graph, "cluster", asdict(settings) | {"exclude": files.described(exclude)}, [load]) as run:
         set_aside_seeds(graph)
-        _replace_results(graph, results)
+        active.users.write(results)
         run.result = Clustered(
             users=len(active.users),
             recall=round(float(np.mean(partition.labels >= 0)), 4),
@@ -80,11 +80,4 @@ def _results(users: Users, partition: Partition) -> pl.DataFrame:
     points = partition.points
     x, y = (None, None) if points is None else points.astype(np.float64).round(4).T
     results = users.table.with_columns(cluster=pl.Series(partition.labels).replace(-1, None), x=x, y=y)
-    return results.cast({"x": pl.Float64, "y": pl.Float64})
-
-
-def _replace_results(graph: Graph, results: pl.DataFrame) -> None:
-    """Write to the chosen users, and clear those whom only an earlier clustering chose."""
-    earlier = placed_users(graph).table.drop("cluster").join(results, on="node", how="anti")
-    touched = Users(graph, pl.concat([results, earlier], how="diagonal"))
-    touched.write(touched.table.select("cluster", "x", "y"))
+    return results.select("cluster", "x", "y").cast({"x": pl.Float64, "y": pl.Float64})

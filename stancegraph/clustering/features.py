@@ -113,7 +113,7 @@ class ActiveUsers(Evidence):
         interactions = Features(retweets.counts | {"mentions": self._with_selves(self._cells("mentions"))})
         if interactions.tied.mean() >= LEAST_TIED:
             yield interactions
-        yield Features({"hashtags": self.hashtags.counts, "words": self.words.counts}, are_interactions=False)
+        yield Features({"hashtags": self.hashtags.counts, "words": self.words().counts}, are_interactions=False)
 
     @cached_property
     def retweets(self) -> Bag:

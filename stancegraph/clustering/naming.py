@@ -49,9 +49,7 @@ def name_clusters(graph: Graph, given: Mapping[int, str]) -> Named:
 
 def set_aside_seeds(graph: Graph) -> None:
     """The suggested seeds are about to stop being true."""
-    file = graph.folder.path / SEEDS_FILE
-    if file.exists():
-        file.replace(file.with_suffix(".outdated.csv"))
+    graph.folder.own_files.set_aside(graph.folder.path / SEEDS_FILE)
 
 
 def _checked(given: Mapping[int, str], numbers: list[int]) -> dict[int, str]:
@@ -91,5 +89,10 @@ def _write_seeds(graph: Graph, seeds: Mapping[str, list[str]]) -> str | None:
     if sum(map(bool, seeds.values())) < 2:
         return None
     rows = [(hashtag, side) for side, hashtags in seeds.items() for hashtag in hashtags]
-    write_csv(pl.DataFrame(rows, ["hashtag", "stance"], orient="row"), graph.folder.path / SEEDS_FILE)
-    return str(graph.folder.path / SEEDS_FILE)
+    file, own_files = graph.folder.path / SEEDS_FILE, graph.folder.own_files
+    if file.exists() and file not in own_files:
+        log.warning("%s was edited, so it was left as it is, without the new suggestions.", file)
+        return None
+    with own_files.writing(file) as draft:
+        write_csv(pl.DataFrame(rows, ["hashtag", "stance"], orient="row"), draft)
+    return str(file)

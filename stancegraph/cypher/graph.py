@@ -52,6 +52,14 @@ class Graph:
             self._gateway.close()
         self._gateway = None
 
+    def forget_a_lost_server(self) -> None:
+        """So that a program's next step starts another."""
+        if self._gateway and not self.connection.still_reaches(self._gateway):
+            self.disconnect()
+
+    def is_empty(self) -> bool:
+        return self.connection.is_new or not self.run("study/size")[0]["nodes"]
+
     def close(self) -> None:
         self.disconnect()
         self.connection.close()
@@ -64,8 +72,11 @@ class Graph:
         return [dict(record) for record in self.gateway.run_unmanaged(query_text(name), parameters)]
 
     def table(self, name: str, schema: Schema, /, **parameters: Any) -> pl.DataFrame:
-        """Some of a query's columns. They travel as one list, which is many times faster than as rows."""
-        columns = ", ".join(f"`{column}`" for column in schema)
+        """Some of a query's columns, or as "user.name" their properties.
+
+        They travel as one list, which is many times faster than as rows.
+        """
+        columns = ", ".join(f"`{column}`".replace(".", "`.`") for column in schema)
         packed = f"CALL () {{\n{query_text(name)}\n}} RETURN collect([{columns}]) AS rows"
         rows = self.gateway.run(packed, **parameters)[0]["rows"]
         return pl.DataFrame([[row[index] for row in rows] for index in range(len(schema))], schema, orient="col")

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from stancegraph.cypher.graph import Graph, Schema
+from stancegraph.lookup import places
 from stancegraph.progress import working
 
 COLUMNS: Schema = {
@@ -36,7 +37,7 @@ class Users:
 
     def row_of(self, nodes: pl.Series) -> pl.Series:
         """Null for a node that is not among these users."""
-        return nodes.replace_strict(self.table["node"], pl.int_range(len(self), eager=True), default=None)
+        return places(nodes, self.table["node"]).cast(pl.Int64).alias(nodes.name)
 
     def pages(self, query: str, schema: Schema, /, **parameters: Any) -> Iterator[pl.DataFrame]:
         """The pages of a query that takes `$nodes` and returns a `node` on each row."""
@@ -51,23 +52,28 @@ class Users:
 
     def properties(self, *names: str) -> pl.DataFrame:
         """Some of `COLUMNS` as they are stored, one row a user."""
-        return self.read("export/users", {name: COLUMNS[name] for name in names}).sort("row").drop("row")
+        table = self.table.select(user_id="id", posts="posts")
+        if stored := {f"user.{name}": COLUMNS[name] for name in names if name not in table}:
+            table = table.hstack(self.read("export/users", stored).sort("row").rename(lambda name: name.split(".")[-1]))
+        return table.select(names)
 
     def write(self, results: pl.DataFrame) -> None:
-        """Store a column for each property, one row a user. Only users for whom something changes are written."""
+        """Store a column for each property, one row a user, in place of what any user of the study had.
+
+        The old values go first, so that even a write cut short leaves no mixture of old and new.
+        """
         with working("Writing the results to Neo4j"):
-            stored = self.properties(*results.columns)
-            changed = results.select(pl.struct(pl.all())).to_series().ne_missing(stored.to_struct())
-            rows = results.select(node=self.table["node"], results=pl.struct(pl.all())).filter(changed)
-            self.graph.write("results/write_users", rows.sort("node"))
+            self.graph.run_in_batches("results/clear_users", blank=dict.fromkeys(results.columns))
+            rows = results.select(node=self.table["node"], results=pl.struct(pl.all()))
+            has_any = results.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+            self.graph.write("results/write_users", rows.filter(has_any).sort("node"))
 
     def find(self, user_ids: pl.Series, handles: pl.Series) -> pl.Series:
         """The row of each user, named by id or else by any handle that only they have had. Null if unknown."""
-        rows = pl.int_range(len(self), eager=True)
-        found = user_ids.replace_strict(self.table["id"], rows, default=None, return_dtype=pl.Int64)
+        found = places(user_ids, self.table["id"])
         wanted = handles.str.strip_chars_start("@").str.to_lowercase()
         if (found.is_null() & wanted.is_not_null()).any():
-            known = self.properties("handles").with_columns(row=rows).explode("handles").drop_nulls()
+            known = self.properties("handles").with_row_index("row").explode("handles").drop_nulls()
             known = known.filter(pl.col("handles").is_unique())
-            found = found.fill_null(wanted.replace_strict(known["handles"], known["row"], default=None))
-        return found.alias("row")
+            found = found.fill_null(known["row"].gather(places(wanted, known["handles"])))
+        return found.cast(pl.Int64).alias("row")

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from stancegraph.database.cache import cache_folder
-from stancegraph.database.folder import replacing
+from stancegraph.database.files import replacing
 
 SIDE_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#332288")
 """Okabe and Ito's palette for colour-blind readers, with indigo for its black. The report uses it too."""
@@ -82,7 +82,7 @@ def jar_with_guide(installation: Path) -> Path:
     """A copy of Browser's jar with the guide in it: Neo4j serves no files but that jar's."""
     original, page = next((installation / "lib").glob("*neo4j-browser*.jar")), guide()
     jar = cache_folder() / f"browser-{hashlib.sha256((original.name + page).encode()).hexdigest()[:12]}.jar"
-    if not jar.exists():
+    if not zipfile.is_zipfile(jar):
         with replacing(jar) as draft:
             shutil.copyfile(original, draft)
             with zipfile.ZipFile(draft, "a") as archive:

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from stancegraph.database.disk import naming_a_full_disk
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.gateway import Gateway
 from stancegraph.database.home import USER
@@ -35,7 +36,22 @@ class EmbeddedConnection:
         if not folder.exists:
             log.info("Making a new, empty study in %s.", folder.path)
         folder.create()
-        return Gateway(self.server.hold().uri, USER, folder.settings.password)
+        with naming_a_full_disk(folder.path):
+            return Gateway(self.server.hold().uri, USER, folder.settings.password, why_gone=self._why_gone)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether no graph can exist yet, which is known without starting the server."""
+        return not self.server.has_database and not (self.server.folder.exists and self.server.folder.settings.uri)
+
+    def still_reaches(self, gateway: Gateway) -> bool:
+        return (state := self.server.running()) is not None and state.uri == gateway.uri
+
+    def _why_gone(self) -> str | None:
+        if self.server.running():
+            return None
+        cause = self.server.home.last_complaint() if self.server.has_database else "the study was moved or deleted."
+        return f"Neo4j stopped. Nothing that was stored is lost, so run the command again. The cause: {cause}"
 
     def close(self) -> None:
         if self.server.folder.exists:
@@ -54,6 +70,7 @@ class RemoteConnection:
     uri: str
     user: str
     database: str | None
+    is_new = False
 
     def open(self) -> Gateway:
         if "@" in self.uri:
@@ -64,6 +81,10 @@ class RemoteConnection:
         gateway = Gateway(self.uri, self.user, password, self.database)
         self.folder.create()
         return gateway
+
+    def still_reaches(self, gateway: Gateway) -> bool:
+        """The address stays, and the driver connects again by itself."""
+        return True
 
     def close(self) -> None:
         """The server is the user's to stop."""

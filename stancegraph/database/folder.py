@@ -11,10 +11,11 @@ from tempfile import TemporaryDirectory
 import msgspec
 from filelock import FileLock, Timeout
 
+from stancegraph.database.disk import naming_a_full_disk
+from stancegraph.database.files import OwnFiles, write_atomically
 from stancegraph.errors import StudyError
 
 FORMAT = 1
-RESULT_FILES = ("stances.csv", "report.html")
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -31,23 +32,6 @@ class Settings(msgspec.Struct, frozen=True):
     """Codes for the ids, handles and posts that every load leaves out."""
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft that only its owner can read, which takes the file's place when the block ends well."""
-    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    draft.touch(mode=0o600)
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)
-
-
 class StudyFolder:
     """Results lie at the top, beside any files of the user's. The rest is in one private subfolder."""
 
@@ -55,6 +39,8 @@ class StudyFolder:
         self.path = path.expanduser().resolve()
         self.private = self.path / ".stancegraph"
         self.cache = self.private / "cache"
+        self.own_files = OwnFiles(self.private / "written")
+        self.stances, self.report = self.results = self.path / "stances.csv", self.path / "report.html"
         self._settings_file = self.private / "study.json"
 
     @property
@@ -108,14 +94,8 @@ class StudyFolder:
             raise StudyError(
                 f"another command is changing the study in {self.path}. Try again when it has finished."
             ) from None
-        with held:
+        with held, naming_a_full_disk(self.path):
             yield
-
-    def set_aside_results(self) -> None:
-        """Rename the result files, which are about to stop being true."""
-        for file in (self.path / name for name in RESULT_FILES):
-            if file.exists():
-                file.replace(file.with_suffix(f".outdated{file.suffix}"))
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -123,7 +103,7 @@ class StudyFolder:
         parent = self.private / "scratch"
         shutil.rmtree(parent, ignore_errors=True)  # what a killed step left
         parent.mkdir(exist_ok=True)
-        with TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
+        with TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder, naming_a_full_disk(self.path):
             yield Path(folder)
 
     def _save(self, settings: Settings) -> None:

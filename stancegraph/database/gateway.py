@@ -1,12 +1,14 @@
 """The one way to Neo4j over Bolt: it owns the driver, the retries and the wording of failures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import neo4j
 from neo4j import exceptions
 
+from stancegraph.database.memory import VARIABLE
 from stancegraph.errors import QueryError, ServerError
 
 if TYPE_CHECKING:
@@ -14,13 +16,28 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
+NETWORK_RETRY_SECONDS = 30
+LOOPBACK_RETRY_SECONDS = 2
+
 
 class Gateway:
-    def __init__(self, uri: str, user: str, password: str, database: str | None = None) -> None:
-        self.uri, self.user, self.database = uri, user, database
+    def __init__(
+        self,
+        uri: str,
+        user: str,
+        password: str,
+        database: str | None = None,
+        why_gone: Callable[[], str | None] | None = None,
+    ) -> None:
+        """The study's own server comes with `why_gone`, which gives the cause if it has ended."""
+        self.uri, self.user, self.database, self._why_gone = uri, user, database, why_gone
         with self._explaining_failures():
             self.driver = neo4j.GraphDatabase.driver(
-                uri, auth=(user, password), notifications_min_severity="OFF", telemetry_disabled=True
+                uri,
+                auth=(user, password),
+                max_transaction_retry_time=LOOPBACK_RETRY_SECONDS if why_gone else NETWORK_RETRY_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
             )
             try:
                 self.driver.verify_connectivity()
@@ -77,11 +94,20 @@ class Gateway:
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Database.DatabaseNotFound":
                 raise ServerError(f'{self.uri} has no database "{self.database}". Check --database.') from error
+            if "OutOfMemory" in (error.code or ""):
+                setting = VARIABLE if self._why_gone else "server.memory.heap.max_size in its neo4j.conf"
+                raise ServerError(
+                    f"Neo4j ran out of memory. Nothing that was stored is lost. Raise {setting}, "
+                    "restart the server, and run the command again."
+                ) from error
             raise QueryError(f"Neo4j answered: {error.message}") from error
         except (exceptions.DriverError, OSError) as error:
-            raise ServerError(
-                f"no connection to Neo4j at {self.uri}. Check that it is running, then try again."
-            ) from error
+            raise ServerError((self._why_gone and self._why_gone()) or self._no_connection(error)) from error
+
+    def _no_connection(self, error: BaseException) -> str:
+        if "CERTIFICATE_VERIFY_FAILED" in "".join(traceback.format_exception(error)):
+            return f"the certificate of {self.uri} is not trusted. If it is self-signed, write +ssc in place of +s."
+        return f"no connection to Neo4j at {self.uri}. Check that it is running, then run the command again."
 
 
 def _native(value: Any) -> Any:

@@ -7,19 +7,16 @@ import re
 import secrets
 import shutil
 import sys
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import psutil
-
 from stancegraph.database import browser, jars
 from stancegraph.database.cache import cache_folder
-from stancegraph.database.folder import write_atomically
+from stancegraph.database.files import write_atomically
 from stancegraph.database.java import find_java
+from stancegraph.database.memory import VARIABLE, Memory
 
 USER = "neo4j"
-MEGABYTE = 2**20
 
 SETTINGS = {
     "server.default_listen_address": "127.0.0.1",
@@ -35,18 +32,6 @@ SETTINGS = {
     # Without this, stopping waits nine seconds for nothing.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
-
-
-@dataclass(frozen=True)
-class Memory:
-    heap_mb: int
-    page_cache_mb: int
-
-    @classmethod
-    def sized(cls, data_bytes: int, machine_bytes: int) -> "Memory":
-        """Enough for the data, and at most 55% of the machine, since Python trains beside the server."""
-        data, machine = data_bytes // MEGABYTE, machine_bytes // MEGABYTE
-        return cls(heap_mb=min(1536 + data // 4, machine // 4), page_cache_mb=min(1024 + data, machine * 3 // 10))
 
 
 class Home:
@@ -96,7 +81,7 @@ class Home:
             ),
             *(f"-Xms{memory.heap_mb // 2}m", f"-Xmx{memory.heap_mb}m", "-XX:+UseParallelGC"),
             *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
-            "-Dfile.encoding=UTF-8",
+            *("-XX:+ExitOnOutOfMemoryError", "-Dfile.encoding=UTF-8"),
             *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
             *("-cp", classpath, main_class),
         ]
@@ -110,12 +95,8 @@ class Home:
 
     def last_complaint(self) -> str:
         """The root cause that the last Java command logged, and where to read the rest."""
-        lines = self.log.read_text(errors="replace").strip().splitlines() or ["no output"]
-        causes = [line for line in lines if re.search(r"Caused by|Error|Exception:", line)] or lines
-        return f"{causes[-1].strip()[:300]}\nThe full log is {self.log}"
-
-
-def memory_for(folder: Path) -> Memory:
-    """The memory that suits this machine and the files in a folder."""
-    size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-    return Memory.sized(size, psutil.virtual_memory().total)
+        text = self.log.read_text(errors="replace").strip()
+        if re.search(r"OutOfMemoryError|Too small maximum heap|Invalid memory configuration", text):
+            return f"Java ran out of memory. Close other programs, or raise {VARIABLE}.\nThe full log is {self.log}"
+        causes = [line for line in text.splitlines() if re.search(r"Caused by|Error|Exception:|failed", line)]
+        return f"{causes[-1].strip()[:300] if causes else 'it was stopped from outside.'}\nThe full log is {self.log}"

@@ -1,8 +1,8 @@
 """The study's own Neo4j server. It runs while some program holds it, or from `start` until `stop`."""
 
 import os
+import shutil
 import socket
-import subprocess
 import sys
 import time
 import uuid
@@ -14,34 +14,16 @@ import msgspec
 import psutil
 from filelock import FileLock, Timeout
 
-from stancegraph.database.folder import StudyFolder, write_atomically
-from stancegraph.database.home import Home, memory_for
+from stancegraph.database.files import write_atomically
+from stancegraph.database.folder import StudyFolder
+from stancegraph.database.home import Home
+from stancegraph.database.memory import Memory
+from stancegraph.database.processes import Process
 from stancegraph.errors import ServerError, StudyError
 from stancegraph.progress import working
 
+MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 STOP_PATIENCE_SECONDS = 300
-
-
-class Process(msgspec.Struct, frozen=True):
-    """A process, told from a later one with the same id by when it began."""
-
-    pid: int
-    began: float
-
-    @classmethod
-    def of(cls, pid: int) -> "Process":
-        return cls(pid, _seconds_after_boot(psutil.Process(pid)))
-
-    def find(self) -> psutil.Process | None:
-        with suppress(psutil.Error):
-            process = psutil.Process(self.pid)
-            if abs(_seconds_after_boot(process) - self.began) < 1 and process.status() != "zombie":
-                return process
-        return None
-
-
-def _seconds_after_boot(process: psutil.Process) -> float:
-    return process.create_time() - psutil.boot_time()
 
 
 class Running(msgspec.Struct, frozen=True):
@@ -64,6 +46,7 @@ class EmbeddedServer:
     def __init__(self, folder: StudyFolder) -> None:
         self.folder = folder
         self.home = Home(folder.private / "neo4j")
+        self.tool_log = self.home.log.with_name("admin.log")
         self._state_file = folder.private / "server.json"
         self._lock = FileLock(folder.private / "server.lock")
         self._my_hold = folder.private / f"hold-{uuid.uuid4().hex}.json"
@@ -73,10 +56,11 @@ class EmbeddedServer:
         return self.home.data.exists()
 
     def running(self) -> Running | None:
+        """A study that was copied or moved names a server that is not its own."""
         with suppress(FileNotFoundError, msgspec.DecodeError, psutil.Error):
             state = msgspec.json.decode(self._state_file.read_bytes(), type=Running)
-            # A copied study names the original's server; a moved one takes its own server along.
-            if (process := state.process.find()) and self.home.path.samefile(process.cwd()):
+            java = state.process.find()
+            if java and self._has_our_files(java) and f"--home-dir={self.home.path}" in java.cmdline():
                 return state
         return None
 
@@ -84,8 +68,7 @@ class EmbeddedServer:
         """Have the server up until `release`, or with `keep` until `stop`."""
         with self._lock:
             write_atomically(self._my_hold, msgspec.json.encode(Process.of(os.getpid())))
-            state = self.running() or self._launch(*_free_ports(), kept=False)
-            self._wait_until_ready(state)
+            state = self._ready(self.running() or self._launch(*_free_ports(), kept=False))
             return self._save(msgspec.structs.replace(state, kept=True)) if keep else state
 
     def release(self, wait: bool = True) -> None:
@@ -98,33 +81,48 @@ class EmbeddedServer:
     def stop(self) -> None:
         """Undo `keep`. The server goes down now, or when the last program that holds it lets go."""
         with self._lock:
-            if state := self.running():
+            self._kill_strays()
+            if (state := self.running()) and self.held_by_others():
                 self._save(msgspec.structs.replace(state, kept=False))
-            self.release()
+            elif state:
+                self._terminate(state)
+            self._my_hold.unlink(missing_ok=True)
 
     def held_by_others(self) -> bool:
         held = False
         for file in set(self.folder.private.glob("hold-*.json")) - {self._my_hold}:
-            if msgspec.json.decode(file.read_bytes(), type=Process).find():
-                held = True
-            else:
-                file.unlink()
+            with suppress(FileNotFoundError, msgspec.DecodeError):
+                if msgspec.json.decode(file.read_bytes(), type=Process).find():
+                    held = True
+                    continue
+            file.unlink(missing_ok=True)
         return held
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Keep the server down during the block, then bring it back as it was, on the same ports."""
+        """Keep the server down during the block. One that `start` keeps up then comes back, on the same ports."""
         with self._lock:
+            self._kill_strays()
+            if self.held_by_others():
+                raise StudyError(f"another program has the study in {self.folder.path} open. Close that first.")
             if state := self.running():
                 self._terminate(state)
             try:
                 yield
             finally:
-                if state:
-                    self._wait_until_ready(self._launch(state.bolt_port, state.http_port, state.kept))
+                if state and state.kept:
+                    self._ready(self._launch(state.bolt_port, state.http_port, kept=True))
+
+    def adopt(self, built: Home) -> None:
+        """Take a database that was built aside in place of our own, which must hold nothing. Call while `paused`."""
+        if self.has_database:
+            shutil.move(self.home.data, built.path / "replaced")
+        self.home.path.mkdir(exist_ok=True)
+        shutil.move(built.data, self.home.data)
 
     def _launch(self, bolt_port: int, http_port: int, kept: bool) -> Running:
-        memory = memory_for(self.home.data)
+        self._kill_strays()
+        memory = Memory.for_files_in(self.home.data)
         self.home.configure(
             {
                 "server.bolt.listen_address": f":{bolt_port}",
@@ -134,54 +132,61 @@ class EmbeddedServer:
                 "server.memory.pagecache.size": f"{memory.page_cache_mb}m",
             }
         )
-        self.home.set_first_password(self.folder.settings.password)
-        command = self.home.java_command("org.neo4j.server.CommunityEntryPoint", memory)
+        command = self.home.java_command(MAIN_CLASS, memory)
         command += [f"--home-dir={self.home.path}", f"--config-dir={self.home.path / 'conf'}"]
-        pid = _detach(command, self.home.path, self.home.log)
-        state = self._save(Running(Process.of(pid), bolt_port, http_port, kept))
-        watchdog = [sys.executable, "-m", "stancegraph.database.watchdog", str(self.folder.path)]
-        _detach(watchdog, Path.cwd(), Path(os.devnull))
-        return state
+        self.home.set_first_password(self.folder.settings.password)
+        java = Process.detached(command, self.home.path, self.home.log)
+        try:
+            return self._save(Running(java, bolt_port, http_port, kept))
+        finally:
+            watchdog = ["-m", "stancegraph.database.watchdog", self.folder.path, java.pid, java.began]
+            Process.detached([sys.executable, *map(str, watchdog)], Path.cwd(), Path(os.devnull))
 
-    def _wait_until_ready(self, state: Running) -> None:
+    def _ready(self, state: Running, port_attempts: int = 3) -> Running:
         """Wait for as long as the process lives: recovering from a crash can take minutes."""
-        if _listening(state.http_port):
-            return
+        if state.process.listens_on(state.http_port):
+            return state
         with working("Starting Neo4j"):
-            while not _listening(state.http_port):
-                if not state.process.find():
-                    raise ServerError(f"Neo4j stopped while starting: {self.home.last_complaint()}")
+            while state.process.find():
+                if state.process.listens_on(state.http_port):
+                    return state
                 time.sleep(0.05)
+        if port_attempts and "Address already in use" in self.home.log.read_text(errors="replace"):
+            return self._ready(self._launch(*_free_ports(), state.kept), port_attempts - 1)
+        raise ServerError(f"Neo4j stopped while starting: {self.home.last_complaint()}")
 
     def _terminate(self, state: Running) -> None:
-        if process := state.process.find():
-            process.terminate()
-        deadline = time.monotonic() + STOP_PATIENCE_SECONDS
-        while state.process.find():
-            if time.monotonic() > deadline:
-                raise StudyError(f"Neo4j (process {state.process.pid}) does not stop. See {self.home.log}")
-            time.sleep(0.05)
+        if java := state.process.find():
+            java.terminate()
+        self._wait_for_the_end(state.process)
         self._state_file.unlink()
         self.home.share_saved_classes()
+
+    def _kill_strays(self) -> None:
+        """A server on our files that our record does not name: the record was lost, or the study was moved."""
+        recorded = self.running()
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if self._has_our_files(process) and not (recorded and recorded.process.pid == process.pid):
+                    stray = Process.of(process.pid)
+                    process.kill()
+                    self._wait_for_the_end(stray)
+
+    def _has_our_files(self, process: psutil.Process) -> bool:
+        return MAIN_CLASS in process.cmdline() and self.home.path.samefile(process.cwd())
+
+    def _wait_for_the_end(self, process: Process) -> None:
+        deadline = time.monotonic() + STOP_PATIENCE_SECONDS
+        while process.find():
+            if time.monotonic() > deadline:
+                raise StudyError(f"Neo4j (process {process.pid}) does not stop. See {self.home.log}")
+            time.sleep(0.02)
 
     def _save(self, state: Running) -> Running:
         write_atomically(self._state_file, msgspec.json.encode(state))
         return state
 
 
-def _detach(command: list[str], folder: Path, log: Path) -> int:
-    """Start a process that outlives this one and does not hear its Ctrl-C."""
-    with log.open("wb") as output:
-        return subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
-        ).pid
-
-
 def _free_ports() -> tuple[int, int]:
     with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
         return first.getsockname()[1], second.getsockname()[1]
-
-
-def _listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -11,6 +11,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from stancegraph.cypher.users import Users
+from stancegraph.database.disk import require_room
 from stancegraph.features.text_cache import TextCache, keys_of
 from stancegraph.features.transformers import TextModel
 from stancegraph.features.vectors import FloatArray
@@ -20,6 +21,7 @@ from stancegraph.text import counted
 
 TEXTS_A_SAVE = 1024
 TRIAL_TEXTS = 64
+CACHE_BYTES_A_TEXT = 32
 
 Pages = Callable[[], Iterable[pl.DataFrame]]
 """Gives tables with a `text` column, and the same ones when called again."""
@@ -34,17 +36,17 @@ def said(text: pl.Expr, hidden_hashtags: Sequence[str] = ()) -> pl.Expr:
 def encode_pages(model: TextModel, pages: Pages, cache_folder: Path) -> Iterator[tuple[pl.DataFrame, FloatArray]]:
     """Each page, and the model's output for each of its rows."""
     cache = TextCache(cache_folder, _identity(model))
-    waiting = _forecast(model, pages, cache)
-    with working(f"Running {model.name}", waiting or None) as advance:
-        for page in filter(len, pages()):
-            keys = keys_of(page["text"])
-            new = _uncached(page, cache).sort(pl.col("text").str.len_bytes(), "key")
-            for chunk, outputs in model.over(new.iter_slices(TEXTS_A_SAVE)):
+    if waiting := _forecast(model, pages, cache):
+        require_room(cache_folder, waiting * (2 * model.width + CACHE_BYTES_A_TEXT), f"caching {model.name}'s output")
+        with working(f"Running {model.name}", waiting) as advance:
+            for chunk, outputs in model.over(_new_chunks(pages, cache)):
                 cache.put(zip(chunk["key"], map(bytes, outputs.astype(np.float16)), strict=True))
                 advance(len(chunk))
-            stored = cache.get(keys)
-            values = np.frombuffer(b"".join(stored[key] for key in keys), np.float16)
-            yield page, values.reshape(len(page), -1).astype(np.float32)
+    for page in filter(len, pages()):
+        keys = keys_of(page["text"])
+        stored = cache.get(keys)
+        values = np.frombuffer(b"".join(stored[key] for key in keys), np.float16)
+        yield page, values.reshape(len(page), -1).astype(np.float32)
 
 
 def mean_embeddings(users: Users, model: TextModel, hidden_hashtags: Sequence[str] = ()) -> FloatArray:
@@ -79,6 +81,15 @@ def _uncached(page: pl.DataFrame, cache: TextCache) -> pl.DataFrame:
     return texts.filter(~pl.col("key").is_in(list(cache.get(texts["key"]))))
 
 
+def _new_chunks(pages: Pages, cache: TextCache) -> Iterator[pl.DataFrame]:
+    """Each text that is not cached, once, among others of like length."""
+    handed_out = pl.DataFrame(schema={"key": pl.Int64})
+    for page in pages():
+        new = _uncached(page, cache).join(handed_out, on="key", how="anti")
+        handed_out = pl.concat([handed_out, new.select("key")])
+        yield from new.sort(pl.col("text").str.len_bytes(), "key").iter_slices(TEXTS_A_SAVE)
+
+
 def _forecast(model: TextModel, pages: Pages, cache: TextCache) -> int:
     """Say how long the texts that are not cached will take, and count them."""
     keys, trial = [pl.Series(dtype=pl.Int64)], pl.DataFrame(schema={"text": pl.String, "key": pl.Int64})
@@ -93,7 +104,7 @@ def _forecast(model: TextModel, pages: Pages, cache: TextCache) -> int:
         elapsed = stopwatch()
         model(texts)
         duration = dt.timedelta(seconds=round(elapsed() / len(texts) * waiting))
-        log.info("%s has %s to read, which will take up to about %s.", model.name, counted(waiting, "text"), duration)
+        log.info("%s has %s to read, which takes up to about %s here.", model.name, counted(waiting, "text"), duration)
     return waiting
 
 

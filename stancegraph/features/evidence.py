@@ -6,15 +6,17 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from stancegraph.cypher.graph import Schema, paged
 from stancegraph.cypher.users import Users
-from stancegraph.features.vectors import BoolArray
+from stancegraph.features.vectors import BoolArray, is_shared
 from stancegraph.loaders.counts import INTERACTIONS
 from stancegraph.loaders.entities import URL
+from stancegraph.lookup import places
 from stancegraph.progress import track
 
+MOST_WORDS = 2**31 - 1
 _NOT_WORDS = rf"^rt @\S+|{URL}|[@＠#＃]\w+|\w*…"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _WORD = rf"[\p{{L}}\p{{M}}&&[^{_UNSPACED}]]{{2,30}}|[{_UNSPACED}]{{1,2}}|\p{{Extended_Pictographic}}"
@@ -28,22 +30,22 @@ class Bag:
     items: pl.Series
 
     @classmethod
-    def of(cls, cells: pl.DataFrame, users: int, least_users: int = 1) -> "Bag":
+    def of(cls, cells: pl.DataFrame, users: int) -> "Bag":
         """From `row`, `item` and `count`. Items are sorted, so the order of the cells does not matter."""
-        common = cells.group_by("item").len().filter(pl.col("len") >= least_users)["item"].drop_nulls()
-        common = common.gather(common.cast(pl.String).arg_sort())
-        columns = pl.DataFrame({"item": common}).with_row_index("column")
-        cells = cells.join(columns, on="item")
-        return cls(sparse(cells, "row", "column", "count", (users, len(common))), common.cast(pl.String))
+        items = cells["item"].drop_nulls().unique().sort()
+        cells = cells.with_columns(column=places(cells["item"], items)).drop_nulls("column")
+        return cls(sparse(cells, "row", "column", "count", (users, len(items))), items)
 
     def shared(self, without: Iterable[str] = ()) -> "Bag":
-        """Only the items that at least two users have."""
-        kept = ~self.items.is_in(list(without)) & pl.Series(self.counts.count_nonzero(axis=0) >= 2)
-        return Bag(self.counts[:, kept.to_numpy()], self.items.filter(kept))
+        """Only the items that `tfidf` keeps."""
+        kept = ~self.items.is_in(list(without)).to_numpy() & is_shared(self.counts)
+        return self if kept.all() else Bag(self.counts[:, kept], self.items.filter(kept))
 
 
 class Evidence:
     """Each kind of evidence is exported from Neo4j when it is first needed."""
+
+    TEXTS, USES = "export/texts", "export/uses"
 
     def __init__(self, users: Users) -> None:
         self.users = users
@@ -55,21 +57,19 @@ class Evidence:
 
     @cached_property
     def hashtags(self) -> Bag:
-        return self.bag("export/uses")
+        return self.bag(self.USES)
 
     @cached_property
     def domains(self) -> Bag:
         return self.bag("export/domains")
 
-    @cached_property
     def words(self) -> Bag:
-        """Hashtags and handles are not words, so a seed cannot leak in through them."""
-        pages = self.users.pages("export/texts", {"text": pl.String})
+        """Not cached, as it is large. Hashtags and handles are not words, so a seed cannot leak in through them."""
+        pages = self.users.pages(self.TEXTS, {"text": pl.String})
         return self._word_bag(track(pages, "Reading the posts' words", len(paged(self.users.table))))
 
-    @cached_property
     def profile_words(self) -> Bag:
-        return self._word_bag([profile_text(self.users)])
+        return self._word_bag(paged(profile_text(self.users)))
 
     @cached_property
     def interactions(self) -> dict[str, csr_array]:
@@ -102,18 +102,28 @@ class Evidence:
         return {name: sparse(edges.filter(pl.col(name) != 0), "row", "other", name, shape) for name in values}
 
     def _word_bag(self, pages: Iterable[pl.DataFrame]) -> Bag:
-        vocabulary = pl.Categorical(pl.Categories.random())
-        cells = [pl.DataFrame(schema={"node": pl.Int64, "item": vocabulary, "count": pl.UInt32})]
-        for page in pages:
-            words = page.lazy().select("node", item=words_in(pl.col("text"))).explode("item").drop_nulls()
-            cells.append(words.group_by("node", "item").len("count").cast({"item": vocabulary}).collect())
-        return Bag.of(self.users.with_rows(pl.concat(cells)), len(self.users), least_users=2)
+        """From `node` and `text` for each page of the users. Only numbers outlive their page."""
+        vocabulary, parts = pl.Categories.random(), []
+        held = pl.Series(dtype=pl.Categorical(vocabulary))  # the numbering lasts while a series uses it
+        for page, users in zip(pages, paged(self.users.table), strict=True):
+            texts = page.select("text", row=places(page["node"], users["node"])).lazy()
+            words = texts.select("row", word=words_in(pl.col("text"))).explode("word").drop_nulls()
+            cells = words.select("row", pl.col("word").cast(held.dtype).to_physical(), count=1).collect()
+            parts.append(sparse(cells, "row", "word", "count", (len(users), MOST_WORDS)))
+        items = vocabulary.to_series().alias("item")
+        counts = vstack(parts, format="csr")
+        parts.clear()
+        counts.resize(len(self.users), len(items))
+        kept = items.to_frame().with_row_index().filter(is_shared(counts)).sort("item")
+        counts = counts[:, kept["index"].to_numpy()]
+        counts.sort_indices()
+        return Bag(counts, kept["item"])
 
 
 def profile_text(users: Users) -> pl.DataFrame:
     """Each `node`'s name and description as one `text`, in which hashtags and handles are plain words."""
     text = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).str.replace_all("[#＃@]", " ")
-    return users.properties("name", "description").select(node=users.table["node"], text=text)
+    return users.properties("name", "description").select(*users.table, text=text)
 
 
 def words_in(text: pl.Expr) -> pl.Expr:
@@ -122,5 +132,5 @@ def words_in(text: pl.Expr) -> pl.Expr:
 
 
 def sparse(cells: pl.DataFrame, row: str, column: str, value: str, shape: tuple[int, int]) -> csr_array:
-    places = tuple(cells[name].to_numpy().astype(np.int32, copy=False) for name in (row, column))
-    return csr_array((cells[value].to_numpy().astype(np.float32), places), shape=shape)
+    where = tuple(cells[name].to_numpy().astype(np.int32, copy=False) for name in (row, column))
+    return csr_array((cells[value].to_numpy().astype(np.float32), where), shape=shape)

@@ -83,6 +83,8 @@ class TextModel:
     name: str
     task: Task
     device: str = "auto"
+    ray: str | None = None
+    """The address of a Ray cluster that does the work of `over`. `device` then says only whether to use its GPUs."""
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -105,7 +107,12 @@ class TextModel:
         return torch.tensor(signs)[:, None]
 
     def over(self, chunks: Iterable[pl.DataFrame]) -> Iterator[tuple[pl.DataFrame, FloatArray]]:
-        """Each chunk, with the output for its `text` column."""
+        """The chunks' rows, with the output for their `text` column."""
+        if self.ray:
+            from stancegraph.features.ray_cluster import spread
+
+            use_gpus = self.device != "cpu"
+            return spread(self.ray, use_gpus, TextModel(self.name, self.task, "auto" if use_gpus else "cpu"), chunks)
         return ((chunk, self(chunk["text"].to_list())) for chunk in chunks)
 
     @torch.inference_mode()

@@ -18,13 +18,26 @@ FAINT = 0.02
 """A unit vector that keeps less of its length than this in a projection is not stretched back to 1."""
 
 
+def is_shared(counts: csr_array) -> BoolArray:
+    """Which columns at least two users have. The others say nothing about anyone else."""
+    shared: BoolArray = _users_of(counts) >= 2
+    return shared
+
+
 def tfidf(counts: csr_array) -> csr_array:
-    """Unit rows of log-count times rarity, over the columns that at least two users share."""
-    users_of = np.bincount(counts.indices, minlength=counts.shape[1])
-    shared = counts[:, users_of >= 2].astype(np.float32)
-    rarity = np.log1p(np.count_nonzero(np.diff(shared.indptr)) / users_of[users_of >= 2]).astype(np.float32)
-    shared.data = np.log1p(shared.data) * rarity[shared.indices]
-    return unit_rows(shared)
+    """Unit rows of log-count times rarity, over the shared columns."""
+    shared = counts if (kept := is_shared(counts)).all() else counts[:, kept]
+    shared.sort_indices()  # now, as the result shares them
+    rarity = np.log1p(np.count_nonzero(np.diff(shared.indptr)) / _users_of(shared)).astype(np.float32)
+    weights = np.log1p(shared.data.astype(np.float32, copy=False))
+    weights *= rarity[shared.indices]
+    return unit_rows(csr_array((weights, shared.indices, shared.indptr), shape=shared.shape))
+
+
+def _users_of(counts: csr_array) -> IntArray:
+    users = np.zeros(counts.shape[1], np.int64)
+    np.add.at(users, counts.indices, 1)  # `bincount` would copy the indices at twice their size
+    return users
 
 
 def with_self(addressed: csr_array) -> csr_array:
@@ -41,9 +54,9 @@ def unit_rows(matrix: csr_array, norm: str = "l2") -> csr_array:
     return normalize(matrix, norm, copy=False) if matrix.shape[1] else matrix
 
 
-def unit_length(vectors: FloatArray) -> FloatArray:
+def unit_length(vectors: FloatArray, out: FloatArray | None = None) -> FloatArray:
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    scaled: FloatArray = vectors / np.maximum(lengths, FAINT)[:, None]
+    scaled: FloatArray = np.divide(vectors, np.maximum(lengths, FAINT)[:, None], out=out)
     return scaled
 
 
@@ -57,7 +70,8 @@ def project(matrix: csr_array | FloatArray, dimensions: int, basis: BoolArray, s
     directions = np.zeros((matrix.shape[1], dimensions), np.float32)
     if rank := min(dimensions, len(rows), len(used)):
         directions[used, :rank] = randomized_svd(sample[:, used], rank, random_state=seed)[2].T
-    return unit_length(matrix @ directions)
+    projected = matrix @ directions
+    return unit_length(projected, out=projected)
 
 
 def undirected(counts: csr_array) -> csr_array:
@@ -78,7 +92,7 @@ def smoothed(vectors: FloatArray, ties: csr_array, hops: Sequence[int]) -> Float
     for hop in range(max(hops) + 1):
         if hop in hops:
             start = hops.index(hop) * width
-            stacked[:, start : start + width] = unit_length(vectors)
+            unit_length(vectors, out=stacked[:, start : start + width])
         if hop < max(hops):
             vectors = step @ vectors
     return stacked

@@ -28,8 +28,8 @@ def side_shares(scores: FloatArray) -> FloatArray:
 
     The labelled users cannot say: their shares only show which seeds were the popular ones.
     """
-    sides = scores.shape[1]
+    sides, likelihoods = scores.shape[1], softmax(np.ascontiguousarray(scores.T), axis=0)
     shares = np.full(sides, 1 / sides, np.float32)
     for _ in range(SHARE_ROUNDS):
-        shares = (softmax(scores + np.log(shares), axis=1).sum(axis=0) + 1) / (len(scores) + sides)
+        shares = (shares * (likelihoods / (shares @ likelihoods)).sum(axis=1) + 1) / (len(scores) + sides)
     return shares

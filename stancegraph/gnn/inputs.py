@@ -1,6 +1,6 @@
 """What a model is given: the settings, and the graph and features that they call for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch_geometric.data import Data
 
@@ -10,43 +10,11 @@ from stancegraph.features import views
 from stancegraph.features.encoding import mean_embeddings
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.sentiment import ensure_sentiment
-from stancegraph.features.transformers import Task, TextModel, choose_device
+from stancegraph.features.transformers import Task, TextModel
 from stancegraph.features.vectors import unit_length
 from stancegraph.gnn.data import user_graph
+from stancegraph.gnn.settings import NONE, ModelSettings
 from stancegraph.labels.training import TrainingLabels
-from stancegraph.presets import Model, Preset, check_choice
-
-PAPER_ENCODER = "vinai/bertweet-base"
-PAPER_SENTIMENT = "finiteautomata/bertweet-base-sentiment-analysis"
-NONE = "none"
-
-
-@dataclass(frozen=True)
-class ModelSettings:
-    preset: Preset = "default"
-    model: Model = "sage"
-    encoder: str | None = None
-    """A Hugging Face model or folder whose embeddings describe the users, or "none"."""
-    sentiment: str | None = None
-    """A Hugging Face model or folder that signs the edges, or "none"."""
-    device: str = "auto"
-    random_seed: int = 0
-
-    def resolved(self) -> "ModelSettings":
-        """Checked, and with the preset's models where none is named."""
-        check_choice("preset", self.preset, Preset)
-        check_choice("model", self.model, Model)
-        choose_device(self.device)
-        is_paper = self.preset == "paper"
-        return replace(
-            self,
-            encoder=self.encoder or (PAPER_ENCODER if is_paper else NONE),
-            sentiment=self.sentiment or (PAPER_SENTIMENT if is_paper else NONE),
-        )
-
-    def text_model(self, task: Task) -> TextModel | None:
-        name = self.encoder if task == "embedding" else self.sentiment
-        return TextModel(name, task, self.device) if name and name.lower() != NONE else None
 
 
 @dataclass(frozen=True)
@@ -60,7 +28,7 @@ class Inputs:
 
 def gather(evidence: Evidence, labels: TrainingLabels, settings: ModelSettings) -> Inputs:
     is_paper, seed = settings.preset == "paper", settings.random_seed
-    encoder, signer = settings.text_model("embedding"), settings.text_model("sentiment")
+    encoder, signer = _text_model(settings, "embedding"), _text_model(settings, "sentiment")
     embeddings = None
     if encoder:
         embeddings = unit_length(mean_embeddings(evidence.users, encoder, [] if is_paper else labels.seed_hashtags))
@@ -70,6 +38,11 @@ def gather(evidence: Evidence, labels: TrainingLabels, settings: ModelSettings) 
         x, content = embeddings, None
     else:
         content = views.Content.of(evidence, labels.seed_hashtags)
-        x = views.blended(evidence, content.views + views.account_views(evidence), seed, embeddings)
+        x = views.blended(evidence, content, seed, embeddings)
     data = user_graph(evidence, x, labels.y, labels.sides, evidence.sentiment() if signer else None, seed)
     return Inputs(data, evidence, None if is_paper else content, built_on)
+
+
+def _text_model(settings: ModelSettings, task: Task) -> TextModel | None:
+    name = settings.encoder if task == "embedding" else settings.sentiment
+    return TextModel(name, task, settings.device, settings.ray) if name and name.lower() != NONE else None

@@ -36,14 +36,18 @@ class Neighbourhoods:
         self._source, self._edge_attr, self._device = source[kept], data.edge_attr[kept], device
         self._place = np.zeros(data.num_nodes, np.int64)
 
-    def block(self, targets: IntArray) -> Block:
+    def block(self, targets: IntArray, merged: bool = True) -> Block:
+        """Unless `merged`, a user stands in `nodes` once for each edge. That is quicker where no layer lies below."""
         degree = self._degree[targets]
         edges = np.arange(degree.sum()) + np.repeat(self._start[targets] - np.cumsum(degree) + degree, degree)
         sources = self._source[edges]
-        nodes = np.concatenate([targets, np.setdiff1d(sources, targets)])
-        self._place[nodes] = np.arange(len(nodes))
-        edge_index = torch.from_numpy(np.stack([self._place[sources], np.repeat(np.arange(len(targets)), degree)]))
-        return Block(nodes, len(targets), edge_index.to(self._device), self._edge_attr[edges].to(self._device))
+        nodes = np.concatenate([targets, np.setdiff1d(sources, targets) if merged else sources])
+        if merged:
+            self._place[nodes] = np.arange(len(nodes))
+        speakers = self._place[sources] if merged else np.arange(len(targets), len(nodes))
+        edge_index = torch.from_numpy(np.stack([speakers, np.repeat(np.arange(len(targets)), degree)]))
+        edge_attr = self._edge_attr.index_select(0, torch.from_numpy(edges))
+        return Block(nodes, len(targets), edge_index.to(self._device), edge_attr.to(self._device))
 
     def blocks(self, targets: IntArray, depth: int) -> list[Block]:
         """The layers that end at these targets, the outermost first."""

@@ -14,11 +14,12 @@ from scipy.special import softmax
 
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.transformers import choose_device
-from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, side_by_side, undirected
+from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, undirected
 from stancegraph.gnn import beliefs, calibration
 from stancegraph.gnn.content import ContentModel
 from stancegraph.gnn.folds import FOLDS, assign_folds, cross_fit
-from stancegraph.gnn.inputs import Inputs, ModelSettings
+from stancegraph.gnn.inputs import Inputs
+from stancegraph.gnn.settings import ModelSettings
 from stancegraph.gnn.training import Trainer
 from stancegraph.progress import working
 
@@ -56,7 +57,7 @@ class Prediction:
 def predict(inputs: Inputs, labels: IntArray, settings: ModelSettings) -> Prediction:
     data, seed = inputs.data, settings.random_seed
     trainer = Trainer(data, settings.model, seed, choose_device(settings.device))
-    has_evidence = data.x.any(dim=1).numpy() | (labels >= 0)
+    has_evidence = data.x.numpy().any(axis=1) | (labels >= 0)
     has_evidence[data.edge_index[0]] = True
     if inputs.content is None:
         with working("Training the graph neural network"):
@@ -64,7 +65,7 @@ def predict(inputs: Inputs, labels: IntArray, settings: ModelSettings) -> Predic
             scores = trainer.scores(labels, (labels >= 0) & ~held_out, held_out)
         return Prediction(softmax(scores, axis=1), has_evidence)
 
-    model = _DefaultModel(trainer, side_by_side(inputs.content.views), inputs.evidence, has_evidence, labels, seed)
+    model = _DefaultModel(trainer, inputs.content.rows, inputs.evidence, has_evidence, labels, seed)
     first, trust = model.opinions(labels, "Training on the labelled users"), _trust(labels)
     taught = _self_taught(model.verdict(first, trust), labels, model.authors)
     both = trust / 2 * first + (1 - trust / 2) * model.opinions(taught, "Training on the surest users")

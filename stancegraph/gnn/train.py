@@ -1,6 +1,6 @@
 """The `train` step: labels and graph out of Neo4j, a model, and its predictions back in."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -11,8 +11,10 @@ from stancegraph.cypher.runs import Run, Runs, recording
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
-from stancegraph.gnn.inputs import Inputs, ModelSettings, gather
+from stancegraph.features.transformers import choose_device
+from stancegraph.gnn.inputs import Inputs, gather
 from stancegraph.gnn.prediction import Prediction, predict
+from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels import files
 from stancegraph.labels.training import LabelSources, TrainingLabels, check_enough, combine, stored_labels
 from stancegraph.loaders.sources import PathLike
@@ -36,8 +38,9 @@ class Trained:
 
 
 def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude: PathLike | None) -> Trained:
-    elapsed = stopwatch()
-    settings, runs = settings.resolved(), Runs(graph)
+    """`settings` are resolved."""
+    elapsed, runs = stopwatch(), Runs(graph)
+    choose_device(settings.device)
     load = runs.require("load")
     everyone = Users(graph)
     included = np.ones(len(everyone), bool)
@@ -50,9 +53,8 @@ def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude:
     prediction = predict(inputs, labels.y, settings)
 
     results = _results(prediction, labels, DECIDED_ABOVE[settings.preset])
-    recorded = (
-        asdict(settings) | sources.described() | {"exclude": files.described(exclude), "hidden": labels.seed_hashtags}
-    )
+    recorded = settings.recorded() | sources.described()
+    recorded |= {"exclude": files.described(exclude), "hidden": labels.seed_hashtags}
     with recording(graph, "train", recorded, [load, *labels.built_on, *inputs.built_on]) as run:
         in_place = pl.Series(np.cumsum(included) - 1).scatter(np.flatnonzero(~included), None)
         everyone.write(results[in_place].with_columns(excluded=pl.when(in_place.is_null()).then(True)))

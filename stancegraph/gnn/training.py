@@ -10,12 +10,13 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from stancegraph.features.vectors import BoolArray, FloatArray, IntArray
-from stancegraph.gnn.models import DEPTH, StanceNet
+from stancegraph.gnn.models import DEPTH, WIDTH, StanceNet
 from stancegraph.gnn.neighbourhood import Block, Neighbourhoods
 
 BATCH_USERS = 256
 VALIDATION_USERS = 1000
-INFERENCE_USERS = 50_000
+INFERENCE_USERS = 4096
+"""Few enough for their messages to stay in the processor's cache."""
 LEARNING_RATE = 0.005
 WEIGHT_DECAY = 0.1
 STEPS_A_CHECK = 10
@@ -28,6 +29,7 @@ class Trainer:
         self.data, self.model, self.device = data, model, device
         self.neighbourhoods = Neighbourhoods(data, seed, device)
         self.random = np.random.default_rng(seed)
+        self._layers = torch.empty(2, len(data.x), WIDTH, device=device)
 
     def scores(self, labels: IntArray, train: BoolArray, validate: BoolArray) -> FloatArray:
         """Every user's score for each side, shape (users, sides). Each side weighs the same in training."""
@@ -73,11 +75,17 @@ class Trainer:
     @torch.no_grad()
     def _apply(self, net: StanceNet) -> FloatArray:
         """A layer at a time, so that no user's neighbourhood is computed twice."""
-        hidden = torch.cat([net.embed(x.to(self.device)) for x in self.data.x.split(INFERENCE_USERS)])
-        chunks = np.array_split(np.arange(len(hidden)), math.ceil(len(hidden) / INFERENCE_USERS))
+        users = len(self.data.x)
+        chunks = [slice(start, min(start + INFERENCE_USERS, users)) for start in range(0, users, INFERENCE_USERS)]
+        hidden, heard = self._layers
+        for chunk in chunks:
+            hidden[chunk] = net.embed(self.data.x[chunk].to(self.device))
         for layer in range(DEPTH):
-            blocks = map(self.neighbourhoods.block, chunks)
-            hidden = torch.cat([net.listen(layer, hidden[block.nodes], block) for block in blocks])
+            for chunk in chunks:
+                block = self.neighbourhoods.block(np.arange(chunk.start, chunk.stop), merged=False)
+                nodes = torch.from_numpy(block.nodes).to(self.device)
+                heard[chunk] = net.listen(layer, hidden.index_select(0, nodes), block)
+            hidden, heard = heard, hidden
         scores: FloatArray = net.score(hidden).cpu().numpy()
         return scores
 

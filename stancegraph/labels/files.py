@@ -89,4 +89,4 @@ def one_label_each(table: pl.DataFrame, path: PathLike) -> pl.DataFrame:
 
 def described(path: PathLike | None) -> dict[str, str] | None:
     """A file as a run records it."""
-    return {"name": str(path), "sha256": one_source(path).sha256()} if path else None
+    return {"name": str(path), "sha256": one_source(path).sha256} if path else None

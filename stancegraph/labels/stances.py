@@ -33,5 +33,5 @@ def stances(graph: Graph) -> pl.DataFrame:
 
 
 def write_stances(graph: Graph) -> None:
-    write_csv(stances(graph), graph.folder.path / "stances.csv")
-    (graph.folder.path / "stances.outdated.csv").unlink(missing_ok=True)
+    with graph.folder.own_files.writing(graph.folder.stances) as draft:
+        write_csv(stances(graph), draft)

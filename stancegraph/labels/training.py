@@ -87,12 +87,9 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
         claim(GIVEN, files.one_label_each(given, sources.labels))
 
     is_given = pl.col("source") == GIVEN
-    agreed = (
-        pl.concat(claims)
-        .filter(is_given | ~is_given.any().over("row"))
-        .filter(pl.col("stance").n_unique().over("row") == 1)
-        .unique("row", keep="first")
-    )
+    every = pl.concat(claims)
+    overruled = pl.col("row").is_in(every.filter(is_given)["row"].implode())
+    agreed = every.filter(is_given | ~overruled).unique(["row", "stance"], keep="first").unique("row", keep="none")
     y = np.full(len(users), -1)
     y[agreed["row"]] = agreed["stance"].cast(pl.Enum(sides.names)).to_physical()
     source = pl.repeat(None, len(users), dtype=pl.String, eager=True).scatter(agreed["row"], agreed["source"])

@@ -5,6 +5,7 @@ the order of loads does not matter. Every batch can be repeated, so a load cut s
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
@@ -46,24 +47,24 @@ def compare(graph: Graph, posts: pl.LazyFrame) -> Changes:
     )
     changed = identity.Identities(_differing(identities.users, stored_users), identities.by_handle)
 
-    new = copies.copies_in(posts)
+    new = copies.copies_in(posts, identities)
     stored = _stored_tweets(graph, new["id"].unique())
     merged = copies.merge(pl.concat([stored.with_columns(stored=True), new], how="diagonal"))
     updated = _differing(merged.filter("stored").select(stored.columns), stored)
     return Changes(build_tables(posts, merged.filter(pl.col("stored").is_null()), changed), updated, joined)
 
 
-def write(graph: Graph, changes: Changes) -> None:
-    tables = changes.tables
+def write(graph: Graph, changes: Changes, scratch: Path) -> None:
+    tables, edges = changes.tables, {name: rows.collect() for name, rows in changes.tables.edges.items()}
     with working("Writing users"):
         graph.write("load/write_users", tables.users)
         for batch in changes.joined.iter_slices(TWEET_BATCH):
             graph.run("load/join_users", rows=batch.to_dicts())
     with working("Writing posts", len(tables.tweets)) as advance:
-        targets = pl.concat(tables.edges[name]["end"] for name in REFERENCE_TYPES.values())
+        targets = pl.concat(edges[name]["end"] for name in REFERENCE_TYPES.values())
         graph.write("load/write_stubs", targets.unique().to_frame("id"))
-        for tweets in tables.tweets_with_text():
-            for batch in _with_edges(tweets, tables).iter_slices(TWEET_BATCH):
+        for tweets in tables.tweets_with_text(scratch):
+            for batch in _with_edges(tweets, edges).iter_slices(TWEET_BATCH):
                 graph.run("load/write_tweets", rows=batch.to_dicts())
                 advance(len(batch))
         graph.write("load/update_tweets", changes.updated.select(_TIME, properties=pl.struct(TWEET_PROPERTIES)))
@@ -87,9 +88,9 @@ def recount(graph: Graph) -> None:
     graph.run_in_batches("load/drop_orphans")
 
 
-def _with_edges(tweets: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+def _with_edges(tweets: pl.DataFrame, by_type: dict[str, pl.DataFrame]) -> pl.DataFrame:
     rows = tweets.select("tweet", "author", _TIME, properties=pl.struct(*TWEET_PROPERTIES, "text"))
-    for name, edges in tables.edges.items():
+    for name, edges in by_type.items():
         end = pl.struct(url="end", domain=domain(pl.col("end"))) if name == "CONTAINS" else pl.col("end")
         lists = edges.join(rows, on="tweet", how="semi").group_by("tweet").agg(end.alias(name))
         rows = rows.join(lists, on="tweet", how="left", maintain_order="left")

@@ -6,46 +6,61 @@ from pathlib import Path
 import polars as pl
 from polars._typing import PolarsDataType
 
+from stancegraph.database import admin
 from stancegraph.database.folder import FORMAT
-from stancegraph.database.importer import replace_database
+from stancegraph.database.home import Home
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.loaders import counts
+from stancegraph.loaders import copies, counts, identity
 from stancegraph.loaders.entities import domain
-from stancegraph.loaders.tables import REFERENCE_TYPES, TWEET_PROPERTIES, Tables
+from stancegraph.loaders.tables import REFERENCE_TYPES, TWEET_PROPERTIES, Tables, build_tables
+from stancegraph.lookup import places
 from stancegraph.progress import working
 
 ARRAY_SEPARATOR = "\x1f"
 
 
-def write(tables: Tables, server: EmbeddedServer, folder: Path) -> None:
-    with working("Writing the import files"):
-        files = _ImportFiles(folder)
-        files.add_all(tables, server.folder.settings.id)
+def write(posts: pl.LazyFrame, server: EmbeddedServer, scratch: Path) -> None:
+    """The database is built aside and moved in whole, so an import that is cut short leaves no trace.
+
+    The staged posts are deleted on the way, to make room.
+    """
+    files, built = _ImportFiles(scratch / "import"), Home(scratch / "neo4j", server.tool_log)
+    with working("Building the graph's tables"):
+        files.add_all(_tables(posts), server.folder.settings.id)
+    for staged in scratch.rglob("*.ipc"):
+        staged.unlink()
     with working("Importing into Neo4j"):
-        replace_database(server, folder, files.nodes, files.relationships, ARRAY_SEPARATOR)
+        admin.import_files(built, files.folder, files.nodes, files.relationships, ARRAY_SEPARATOR)
+    with server.paused():
+        server.adopt(built)
+
+
+def _tables(posts: pl.LazyFrame) -> Tables:
+    identities = identity.identify(identity.sightings_in(posts))
+    return build_tables(posts, copies.merge(copies.copies_in(posts, identities)), identities)
 
 
 class _ImportFiles:
     """Numbers the nodes, and writes a CSV file for each label and each type of relationship."""
 
     def __init__(self, folder: Path) -> None:
+        folder.mkdir()
         self.folder = folder
         self.nodes: list[str] = []
         self.relationships: list[str] = []
         self._numbered = 0
 
     def add_all(self, tables: Tables, study_id: str) -> None:
-        self._add_nodes("Study", [self._number(pl.DataFrame({"id": study_id, "format": FORMAT}))])
         users = self._number(tables.users)
-        hashtags = self._number(tables.edges["TAGS"].select(name=pl.col("end").unique().sort()))
-        links = self._number(tables.edges["CONTAINS"].select(url=pl.col("end").unique().sort()))
         first_tweet = self._numbered
-        tweets = self._number(tables.tweets.select("id", "origin", "promoted", user=_lookup("author", users, "id")))
-
-        ends = {"TAGS": (hashtags, "name"), "MENTIONS": (users, "id"), "CONTAINS": (links, "url")}
-        acts = []
-        for name, edges in tables.edges.items():
-            edges = edges.select("tweet", end=_lookup("end", *ends.get(name, (tweets, "id"))))
+        tweets = self._number(tables.tweets.select("id", "origin", "promoted", user="place"))
+        keys, acts = {"MENTIONS": users}, []
+        for name, lazy_edges in tables.edges.items():
+            edges = lazy_edges.collect()
+            if name in ("TAGS", "CONTAINS"):
+                keys[name] = self._number(edges.select(id=pl.col("end").unique().sort()))
+            nodes = keys.get(name, tweets)
+            edges = edges.select("tweet", end=nodes["node"][places(edges["end"], nodes["id"])]).sort("tweet", "end")
             self._add_relationships(name, edges.select(pl.col("tweet") + first_tweet, "end"))
             if name != "CONTAINS":
                 by = tweets.select("user", "promoted")[edges["tweet"]]
@@ -58,13 +73,11 @@ class _ImportFiles:
 
         users = users.join(summed.posts, left_on="node", right_on="user", how="left", maintain_order="left")
         self._add_nodes("User", [users.with_columns(pl.col("posts").fill_null(0))])
-        self._add_nodes("Hashtag", [hashtags])
-        self._add_nodes("Link", [links.with_columns(domain=domain(pl.col("url")))])
-        numbered = (pl.col("tweet") + first_tweet).alias("node")
-        self._add_nodes(
-            "Tweet",
-            (batch.select(numbered, *TWEET_PROPERTIES, "text", "created_at") for batch in tables.tweets_with_text()),
-        )
+        numbered, batches = (pl.col("tweet") + first_tweet).alias("node"), tables.tweets_with_text(self.folder.parent)
+        self._add_nodes("Tweet", (each.select(numbered, *TWEET_PROPERTIES, "text", "created_at") for each in batches))
+        self._add_nodes("Hashtag", [keys["TAGS"].rename({"id": "name"})])
+        self._add_nodes("Link", [keys["CONTAINS"].select("node", url="id", domain=domain(pl.col("id")))])
+        self._add_nodes("Study", [self._number(pl.DataFrame({"id": study_id, "format": FORMAT}))])
 
     def _number(self, nodes: pl.DataFrame) -> pl.DataFrame:
         self._numbered += len(nodes)
@@ -97,7 +110,3 @@ def _suffix(kind: PolarsDataType) -> str:
     if kind.is_integer():
         return ":long"
     return ":boolean" if kind == pl.Boolean else ":datetime" if kind == pl.Datetime else ":string"
-
-
-def _lookup(column: str, nodes: pl.DataFrame, key: str) -> pl.Expr:
-    return pl.col(column).replace_strict(nodes[key], nodes["node"], default=None, return_dtype=pl.UInt32)

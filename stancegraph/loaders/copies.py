@@ -6,6 +6,7 @@ that any copy has.
 
 import polars as pl
 
+from stancegraph.loaders.identity import Identities
 from stancegraph.loaders.posts import REFERENCES, digest, refers
 
 ORIGIN = pl.Enum(["stub", "embedded", "collected"])
@@ -23,37 +24,57 @@ COPY_SCHEMA = pl.Schema(
 )
 
 
-def copies_in(posts: pl.LazyFrame) -> pl.DataFrame:
-    """The posts, by `row`, and a stub for each post that they refer to."""
-    whole = posts.select(
-        *(name for name in COPY_SCHEMA if name not in ("origin", "fullness")),
-        "row",
-        "author_id",
-        "author_handle",
-        origin=pl.when("embedded").then(pl.lit("embedded", ORIGIN)).otherwise(pl.lit("collected", ORIGIN)),
-        fullness=_fullness(),
-    )
-    targets = (
-        posts.filter(refers(kind)).select(
-            id=target_id(kind), author_id=f"{kind}_user_id", author_handle=f"{kind}_handle"
+def copies_in(posts: pl.LazyFrame, identities: Identities) -> pl.DataFrame:
+    """The posts, by `row`, and a stub for each other post that they refer to. Each has its `author`."""
+    whole = (
+        identities.resolve(posts, "author_id", "author_handle")
+        .select(
+            *(name for name in COPY_SCHEMA if name not in ("origin", "fullness")),
+            "row",
+            author="user",
+            origin=pl.when("embedded").then(pl.lit("embedded", ORIGIN)).otherwise(pl.lit("collected", ORIGIN)),
+            fullness=_fullness(),
         )
+        .collect()
+    )
+    targets = pl.concat(
+        posts.filter(refers(kind)).select(id=target_id(kind), user_id=f"{kind}_user_id", handle=f"{kind}_handle")
         for kind in REFERENCES
     )
-    known = 2 * pl.col("author_id").is_not_null() + pl.col("author_handle").is_not_null()
-    stubs = pl.concat(targets).unique().with_columns(origin=pl.lit("stub", ORIGIN), fullness=known.cast(pl.Int64))
-    return pl.concat([whole.collect(), stubs.sort(pl.all()).collect()], how="diagonal")
+    absent = targets.unique().collect().join(whole.select("id"), on="id", how="anti").sort(pl.all())
+    known = 2 * pl.col("user_id").is_not_null() + pl.col("handle").is_not_null()
+    stubs = identities.resolve(absent.lazy(), "user_id", "handle").select(
+        "id", author="user", origin=pl.lit("stub", ORIGIN), fullness=known.cast(pl.Int64)
+    )
+    return pl.concat([whole, stubs.collect()], how="diagonal")
 
 
 def target_id(kind: str) -> pl.Expr:
     """The post that a post refers to. With no id, a stub is known by its author and the retweeted text."""
     author = pl.coalesce(pl.col(f"{kind}_handle").str.to_lowercase(), f"{kind}_user_id")
-    text = pl.col("text").str.replace(r"^RT @\S+\s*", "") if kind == "retweet" else pl.lit("")
-    lacking = pl.col(f"{kind}_id").is_null()
-    return pl.coalesce(f"{kind}_id", pl.format("stub:{}", digest(author, pl.when(lacking).then(text))))
+    text = pl.col("text") if kind == "retweet" else pl.lit("")
+    return pl.struct(id=f"{kind}_id", author=author, text=text).map_batches(_or_made_up, pl.String, is_elementwise=True)
+
+
+def _or_made_up(targets: pl.Series) -> pl.Series:
+    ids = targets.struct.field("id")
+    lacking = ids.is_null().arg_true()
+    text = pl.col("text").str.replace(r"^RT @\S+\s*", "")
+    made_up = targets[lacking].struct.unnest().select(pl.format("stub:{}", digest(pl.col("author"), text)))
+    return ids.scatter(lacking, made_up.to_series()) if len(lacking) else ids
 
 
 def merge(copies: pl.DataFrame) -> pl.DataFrame:
     """One row a post. Of equally full copies the first wins, so put the stored ones first."""
+    hashes = copies["id"].hash()
+    in_order = hashes.sort()
+    may_have_rivals = hashes.is_in(in_order.filter(in_order == in_order.shift()).implode())
+    if not may_have_rivals.any():
+        return copies
+    return pl.concat([copies.filter(~may_have_rivals), _best_of(copies.filter(may_have_rivals))], how="diagonal")
+
+
+def _best_of(copies: pl.DataFrame) -> pl.DataFrame:
     rows = len(copies)
     from_the_end = rows - 1 - pl.col("copy").cast(pl.Int128)
     merged = (

@@ -23,11 +23,12 @@ _OTHER = (
 
 def parse_times(texts: pl.Series) -> pl.Series:
     """Null where a text is no time, or is one like 1/2/2024 that `settle_order` has not rewritten."""
-    # Twelve or fourteen digits that start like a year are a date without its separators.
-    digits = texts.str.replace(r"^(19|20)\d{10}(\d\d)?$", "").str.extract(r"^(1\d{9}(?:\d{3}){0,3})(\.\d*)?$")
-    microseconds = digits.str.pad_end(16, "0").str.head(16)  # from seconds, milli-, micro- or nanoseconds alike
-    times = microseconds.cast(pl.Int64).cast(TIME)
-    times = _fill(times, texts, _COMMON)
+    times = _fill(pl.repeat(None, len(texts), dtype=TIME, eager=True), texts, _COMMON)
+    if times.null_count() > texts.null_count():
+        # Twelve or fourteen digits that start like a year are a date without its separators.
+        digits = texts.str.replace(r"^(19|20)\d{10}(\d\d)?$", "").str.extract(r"^(1\d{9}(?:\d{3}){0,3})(\.\d*)?$")
+        microseconds = digits.str.pad_end(16, "0").str.head(16)  # from seconds, milli-, micro- or nanoseconds alike
+        times = times.fill_null(microseconds.cast(pl.Int64).cast(TIME))
     if times.null_count() > texts.null_count():
         plain = texts.str.replace(r"(\d)T(\d)", "$1 $2").str.replace(r"\s*(UTC|GMT|Z)$", "")
         times = _fill(times, plain.str.replace_all(r"(,|\s|·| at | - )+", " "), _OTHER)
@@ -48,6 +49,9 @@ def settle_order(batches: Iterable[pl.DataFrame], name: str, order: DateOrder | 
     waiting: list[pl.DataFrame] = []
     doubt = None
     for batch in batches:
+        if not waiting and not batch["created_at"].str.contains(_NUMERIC).any():
+            yield batch
+            continue
         waiting.append(batch)
         if order is None:
             first, second = (_part(number).cast(pl.Int8) for number in (1, 2))

@@ -11,7 +11,7 @@ import polars as pl
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
-from stancegraph.database.folder import RESULT_FILES, StudyFolder
+from stancegraph.database.folder import StudyFolder
 from stancegraph.errors import BadInputError
 from stancegraph.loaders import bolt, identity
 from stancegraph.loaders.posts import ACCOUNT, REFERENCES
@@ -60,9 +60,8 @@ def erase(graph: Graph, names: Sequence[str]) -> Erased:
         codes(posts, key, "post"),
     )
     folder.remember(erased=sorted({*folder.settings.erased, *pl.concat(coded)}))
-    folder.set_aside_results()
-    for name in RESULT_FILES:
-        (folder.path / name.replace(".", ".outdated.")).unlink(missing_ok=True)
+    for file in folder.results:
+        folder.own_files.delete(file)
     if folder.cache.exists():
         shutil.rmtree(folder.cache)
 

@@ -40,10 +40,11 @@ class Identities:
 def sightings_in(posts: pl.LazyFrame) -> pl.DataFrame:
     """Each pair of `id` and `handle` that the posts name, with the newest value of each profile field."""
     seen = pl.col("captured_at").dt.epoch("s").fill_null(1)
-    authors = posts.select(
+    profiles = posts.group_by("author_id", *PROFILE.values()).agg(seen=seen.max())
+    authors = profiles.select(
         id="author_id",
         handle="author_handle",
-        **{ours: _stamped(pl.col(theirs), seen) for ours, theirs in PROFILE.items()},
+        **{ours: _stamped(pl.col(theirs), pl.col("seen")) for ours, theirs in PROFILE.items()},
     )
     mentioned = posts.select("mentions").explode("mentions").unnest("mentions")
     targets = [posts.select(id=f"{kind}_user_id", handle=f"{kind}_handle") for kind in REFERENCES]

@@ -11,7 +11,7 @@ MADE_UP = ("post:", "stub:")
 def drop_rounded(posts: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     """Blank the ids that lost digits in a spreadsheet, and count them."""
     present = [name for name in (*POST_IDS, *USER_IDS) if posts[name].null_count() < len(posts)]
-    if not present:
+    if all(_untouched(posts[name]) for name in present):
         return posts, 0
     posts = posts.with_columns(without_decimals(pl.col(present)))
     rounded = {name: is_rounded(pl.col(name)) for name in present}
@@ -21,6 +21,13 @@ def drop_rounded(posts: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     flags = posts.select(**rounded).fill_null(False)
     kept = (pl.when(~flags[name]).then(pl.col(name)).alias(name) for name in present)
     return posts.with_columns(kept), sum(flags.sum().row(0))
+
+
+def _untouched(ids: pl.Series) -> bool:
+    """A quick way to clear most files: no mark of a spreadsheet's, and no excess of closing zeros."""
+    long_ids = ids.filter(ids.str.len_bytes() >= 17)
+    marked = ids.str.join().str.contains("[.,'+]").item()
+    return not marked and long_ids.str.ends_with("00").sum() <= len(long_ids) / 2
 
 
 def without_decimals(ids: pl.Expr) -> pl.Expr:

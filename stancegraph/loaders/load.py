@@ -1,8 +1,7 @@
 """The `load` step."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, replace
 from typing import Any
 
 import polars as pl
@@ -11,11 +10,11 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.database.connection import EmbeddedConnection
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.loaders import bolt, bulk, conflicts, copies, erasure, identity, summary
+from stancegraph.loaders import bolt, bulk, conflicts, erasure, repeats, summary
 from stancegraph.loaders.ids import MADE_UP
+from stancegraph.loaders.room import Room
 from stancegraph.loaders.selection import Selection
-from stancegraph.loaders.staging import Input, Staging
-from stancegraph.loaders.tables import build_tables
+from stancegraph.loaders.staging import Input, Inputs, Staging
 from stancegraph.presets import DateOrder
 from stancegraph.progress import log, stopwatch, working
 from stancegraph.text import counted
@@ -23,41 +22,45 @@ from stancegraph.text import counted
 
 def load(
     graph: Graph,
-    inputs: Sequence[Input],
+    given: Sequence[Input],
     selection: Selection,
     columns: Mapping[str, str],
     date_order: DateOrder | None,
 ) -> summary.Loaded:
     """Read everything first, so that bad input leaves the graph as it was."""
-    elapsed = stopwatch()
+    elapsed, inputs = stopwatch(), Inputs.of(given)
+    options = {"columns": columns, "date_order": date_order, **asdict(selection)}
+    fingerprint = repeats.fingerprint(inputs, selection, options)
+    if again := repeats.already_loaded(graph, fingerprint):
+        return replace(again, seconds=elapsed())
     with graph.folder.scratch() as scratch:
-        staging = Staging(scratch, columns, date_order)
+        room = Room.of(graph, scratch, keeps_everything=not selection.narrows)
+        staging = Staging(scratch, columns, date_order, room.check_forecast)
         posts = selection.apply(erasure.without_erased(staging.read(inputs), graph.folder)).with_row_index("row")
         contents = summary.count(staging, posts)
-        settings = {"inputs": _described(staging), "columns": columns, "date_order": date_order, **asdict(selection)}
+        room.check_graph(contents.posts_with_embedded, staging.text_bytes_a_post)
+        settings = {"inputs": _described(staging), "fingerprint": fingerprint, **options}
 
-        before = 0
+        before, changes = 0, None
+
+        def summed_up() -> summary.Loaded:
+            size = graph.run("study/size")[0]
+            counts = {"new_posts": size["posts"] - before, "posts_before": before, "stored_tweets": size["tweets"]}
+            return summary.Loaded(**vars(contents), **counts, seconds=elapsed())
+
         if server := _server_with_nothing_to_lose(graph):
             conflicts.check_ids_are_not_row_numbers(posts, None)
-            _import(graph, server, posts, scratch)
-            changes = None
-        else:
-            conflicts.check_read_as_before(graph, settings)
-            conflicts.check_ids_are_not_row_numbers(posts, graph)
-            before = graph.run("study/size")[0]["posts"]
-            if before:
-                log.info("This study already has %s. The new ones join them.", counted(before, "post"))
+            graph.disconnect()
+            bulk.write(posts, server, scratch)
             graph.claim()
-            with working("Comparing with what is stored"):
-                changes = bolt.compare(graph, posts)
+        else:
+            before, changes = _compared(graph, posts, settings)
             if not changes and Runs(graph).current("load"):
-                return summary.Loaded(**vars(contents), new_posts=0, posts_before=before, seconds=elapsed())
+                return summed_up()
         with recording(graph, "load", settings) as run:
             if changes is not None:
-                bolt.write(graph, changes)
-            added = graph.run("study/size")[0]["posts"] - before
-            loaded = summary.Loaded(**vars(contents), new_posts=added, posts_before=before, seconds=elapsed())
-            run.result = loaded
+                bolt.write(graph, changes, scratch)
+            run.result = loaded = summed_up()
     return loaded
 
 
@@ -71,18 +74,18 @@ def _server_with_nothing_to_lose(graph: Graph) -> EmbeddedServer | None:
     if not isinstance(graph.connection, EmbeddedConnection):
         return None
     server = graph.connection.server
-    if not server.has_database and not graph.folder.settings.uri:
-        return server
-    return None if graph.run("study/size")[0]["nodes"] or server.held_by_others() else server
+    return server if graph.is_empty() and not server.held_by_others() else None
 
 
-def _import(graph: Graph, server: EmbeddedServer, posts: pl.LazyFrame, scratch: Path) -> None:
-    graph.disconnect()
-    with working("Building the graph's tables"):
-        identities = identity.identify(identity.sightings_in(posts))
-        tables = build_tables(posts, copies.merge(copies.copies_in(posts)), identities)
-    bulk.write(tables, server, scratch)
+def _compared(graph: Graph, posts: pl.LazyFrame, settings: Mapping[str, Any]) -> tuple[int, bolt.Changes]:
+    """How many posts the study has, and what these would change."""
+    conflicts.check_read_as_before(graph, settings)
+    conflicts.check_ids_are_not_row_numbers(posts, graph)
+    if before := graph.run("study/size")[0]["posts"]:
+        log.info("This study already has %s. The new ones join them.", counted(before, "post"))
     graph.claim()
+    with working("Comparing with what is stored"):
+        return before, bolt.compare(graph, posts)
 
 
 def _described(staging: Staging) -> list[dict[str, Any]]:
@@ -91,7 +94,7 @@ def _described(staging: Staging) -> list[dict[str, Any]]:
             "name": file.name,
             "format": file.format,
             "columns": file.columns,
-            "sha256": file.source and file.source.sha256(),
+            "sha256": file.source and file.source.sha256,
         }
         for file in staging.files
     ]

@@ -55,9 +55,9 @@ class Reader:
         if not head.strip():
             raise NoTweetsError(f"{self.name} is empty. Check the export that made it.")
         if json_records.looks_like_json(head):
-            records = self._records(source, advance)
+            records = self._records(source, head, advance)
             if users := academictwitter.partner(source, "users"):
-                records = academictwitter.as_page(records, self._records(users, lambda _: None))
+                records = academictwitter.as_page(records, self._records(users, _head(users), lambda _: None))
             yield from self._from_json(records)
             return
         try:
@@ -76,9 +76,9 @@ class Reader:
         for start in range(0, len(frame), BATCH_ROWS):
             yield self._from_table(as_text(frame.slice(start, BATCH_ROWS), start + 1))
 
-    def _records(self, source: Source, advance: Callable[[float], None]) -> Iterator[tuple[int, Any]]:
+    def _records(self, source: Source, head: bytes, advance: Callable[[float], None]) -> Iterator[tuple[int, Any]]:
         with source.open(advance) as content:
-            yield from json_records.read_records(content, _head(source), self.reject)
+            yield from json_records.read_records(content, head, self.reject)
 
     def _from_json(self, records: Iterable[tuple[int, Any]]) -> Iterator[pl.DataFrame]:
         posts: list[Post] = []

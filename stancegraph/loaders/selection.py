@@ -43,17 +43,20 @@ class Selection:
             raise BadInputError("--sample is a number of posts, and must be at least 1.")
         self._conditions()
 
+    @property
+    def narrows(self) -> bool:
+        return bool(self._conditions() or self.keywords or self.sample)
+
     def apply(self, posts: pl.LazyFrame) -> pl.LazyFrame:
         """The chosen posts, and everything that they refer to, recursively.
 
         What a match refers to needs no keyword. Where it fails another test it is kept as an embedded
         post, which is evidence about its author but counts towards no total.
         """
-        conditions = self._conditions()
-        if not (conditions or self.keywords or self.sample):
+        if not self.narrows:
             return posts
         eligible = posts.filter(~pl.col("embedded"))
-        for option, condition in conditions.items():
+        for option, condition in self._conditions().items():
             eligible = eligible.filter(condition)
             if not eligible.select(pl.len()).collect().item():
                 raise BadInputError(f"no post passes {option}. `stancegraph inspect` shows which fields were read.")

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, BinaryIO, cast
 
@@ -58,6 +58,7 @@ class Source:
         with stored, xopen.xopen(metered, "rb", threads=0) as content:
             yield content
 
+    @cached_property
     def sha256(self) -> str:
         with self.open_stored() as stored:
             return hashlib.file_digest(cast(io.BufferedReader, stored), "sha256").hexdigest()
@@ -100,6 +101,13 @@ def one_source(path: PathLike) -> Source:
     if not Path(path).expanduser().is_file():
         raise BadInputError(f"there is no file {path}. Check the path.")
     return find_sources([path])[0]
+
+
+def check_files(*paths: PathLike | None) -> None:
+    """Fail now for any that is named and missing."""
+    for path in paths:
+        if path is not None:
+            one_source(path)
 
 
 def _files(path: Path) -> list[Path]:

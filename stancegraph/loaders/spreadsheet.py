@@ -12,7 +12,6 @@ from typing import BinaryIO
 
 import polars as pl
 
-from stancegraph.database.folder import replacing
 from stancegraph.errors import BadInputError
 from stancegraph.loaders import delimited
 from stancegraph.loaders.rejects import OnReject
@@ -81,9 +80,8 @@ def defused() -> pl.Expr:
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:
-    """Write a table whole or not at all, with no cell that a spreadsheet would run as a formula."""
-    with replacing(path) as draft:
-        table.with_columns(defused()).write_csv(draft)
+    """With no cell that a spreadsheet would run as a formula."""
+    table.with_columns(defused()).write_csv(path)
 
 
 def _parquet(name: str, content: BinaryIO, is_header: IsHeader) -> Iterator[pl.DataFrame]:
@@ -116,7 +114,8 @@ def _workbook(name: str, content: BinaryIO, is_header: IsHeader, reject: OnRejec
     if not with_header:
         raise NoHeaderError(name, _widest(row for rows in tables for row in rows[:ROWS_ABOVE_HEADER]))
     for rows in with_header:
-        yield from _below_header(enumerate(rows, 1), is_header, reject)
+        numbered = enumerate(rows, 1)
+        yield from _below(_Header(*next((line, row) for line, row in numbered if is_header(row))), numbered, reject)
 
 
 def _cell_text(cell: object) -> str:
@@ -135,8 +134,13 @@ def _delimited(name: str, content: BinaryIO, is_header: IsHeader, reject: OnReje
         separator = max(headers, key=lambda mark: len(headers[mark]))
         if not headers[separator]:
             raise NoHeaderError(name, _widest(row for rows in readings.values() for row in rows[:3]))
-        rows = delimited.rows(chain(head, text), separator, len(headers[separator]), reject)
-        yield from _below_header(rows, is_header, reject)
+        width = len(headers[separator])
+        above = delimited.rows(head, separator, width, reject)
+        header = _Header(*next((line, row) for line, row in above if is_header(row)))
+        blocks = delimited.RegularBlocks(chain(head[header.end - 1 :], text), header.end, separator, len(header.cells))
+        for lines, cells in blocks.read(BATCH_ROWS):
+            yield header.over(lines, cells.get_columns())
+        yield from _below(header, delimited.rows(blocks.unread, separator, width, reject, blocks.number), reject)
     except UnicodeDecodeError as error:
         raise BadInputError(f'{name} is not UTF-8 text. Save it again as "CSV UTF-8".') from error
 
@@ -145,26 +149,34 @@ def _widest(rows: Iterable[Sequence[str]]) -> Sequence[str]:
     return max(rows, key=lambda row: sum(map(bool, row)), default=())
 
 
-def _below_header(
-    rows: Iterator[delimited.NumberedRow], is_header: IsHeader, reject: OnReject
-) -> Iterator[pl.DataFrame]:
-    header = next(row for _, row in rows if is_header(row))
-    width = len(header)
-    named = {name: index for index, name in reversed(list(enumerate(map(str.strip, header)))) if name}
-    named = dict(sorted(named.items(), key=lambda item: item[1]))
-    least = max(named.values()) + 1
+class _Header:
+    def __init__(self, line: int, cells: Sequence[str]) -> None:
+        self.cells = cells
+        self.end = line + 1 + len(re.findall(r"\r\n?|\n", ",".join(cells)))
+        """The number of the line below it."""
+        first_places = {name: index for index, name in reversed(list(enumerate(map(str.strip, cells)))) if name}
+        self.named = dict(sorted(first_places.items(), key=lambda item: item[1]))
+
+    def over(self, lines: pl.Series, columns: Sequence[pl.Series]) -> pl.DataFrame:
+        """The named columns, without the header that files joined end to end repeat."""
+        table = pl.DataFrame({name: columns[index] for name, index in self.named.items()})
+        repeats = pl.all_horizontal(table[name] == self.cells[index] for name, index in self.named.items())
+        return table.insert_column(0, lines.alias(LINE)).filter(~repeats)
+
+
+def _below(header: _Header, rows: Iterator[delimited.NumberedRow], reject: OnReject) -> Iterator[pl.DataFrame]:
+    width, least = len(header.cells), max(header.named.values()) + 1
     while True:
         taken, lines = 0, []
         cells: list[str] = []  # one flat list, which spares the garbage collector a list for each row
         for line, row in islice(rows, BATCH_ROWS):
             taken += 1
             if len(row) == width or (len(row) >= least and not "".join(row[width:]).strip()):
-                if row != header:  # files that were joined end to end repeat it
-                    lines.append(line)
-                    cells += row[:least]
+                lines.append(line)
+                cells += row[:least]
             elif "".join(row).strip() and not row[0].startswith("```"):
                 reject(line, "more or fewer cells than the header")
-        columns = {name: pl.Series(cells[index::least], dtype=pl.String) for name, index in named.items()}
-        yield pl.DataFrame({LINE: pl.Series(lines, dtype=pl.UInt32), **columns})
+        columns = [pl.Series(cells[index::least], dtype=pl.String) for index in range(least)]
+        yield header.over(pl.Series(lines, dtype=pl.UInt32), columns)
         if taken < BATCH_ROWS:
             return

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 
 Input: TypeAlias = "PathLike | pd.DataFrame | pl.DataFrame"
 
+FORECAST_POSTS = 500_000
+"""A forecast is made after each so many."""
+
 
 @dataclass(frozen=True)
 class FileRead:
@@ -39,29 +42,64 @@ class FileRead:
     source: Source | None = None
 
 
+@dataclass(frozen=True)
+class Inputs:
+    sources: list[Source]
+    frames: list[object]
+
+    @classmethod
+    def of(cls, given: Sequence[Input]) -> "Inputs":
+        flat = [one for each in given for one in (each if isinstance(each, list | tuple) else [each])]
+        paths = (each for each in flat if isinstance(each, PathLike))
+        return cls(find_sources(paths), [each for each in flat if not isinstance(each, PathLike)])
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """For all the files, if the rest are like what has been read."""
+
+    posts: float
+    text_bytes_a_post: float
+    staged_bytes_to_come: float
+
+
 @dataclass
 class Staging:
     folder: Path
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: DateOrder | None = None
+    on_forecast: Callable[[Forecast], None] = lambda _: None
 
     files: list[FileRead] = field(default_factory=list)
     rejects: Rejects = field(default_factory=Rejects)
     rounded_ids: int = 0
     unreadable_dates: int = 0
     _parts: list[Path] = field(default_factory=list)
+    _collected: int = 0
+    _text_bytes: int = 0
+    _bytes_read: float = 0
+    _bytes_in_all: int = 0
 
-    def read(self, inputs: Sequence[Input]) -> pl.LazyFrame:
+    @property
+    def text_bytes_a_post(self) -> float:
+        return self._text_bytes / max(self._collected, 1)
+
+    def read(self, inputs: Inputs) -> pl.LazyFrame:
         """Every copy of every post: one that the inputs hold twice is there twice."""
-        inputs = [one for each in inputs for one in (each if isinstance(each, list | tuple) else [each])]
         if self.date_order:
             check_choice("date_order", self.date_order, DateOrder)
-        sources = find_sources(each for each in inputs if isinstance(each, PathLike))
-        with working("Reading", sum(source.size for source in sources) or None) as advance, _no_cycle_search():
-            for frame in (each for each in inputs if not isinstance(each, PathLike)):
+        size = sum(source.size for source in inputs.sources)
+        self._bytes_in_all = 0 if inputs.frames else size  # a DataFrame says nothing about the files
+        with working("Reading", size or None) as advance_bar, _no_cycle_search():
+
+            def advance(consumed: float) -> None:
+                self._bytes_read += consumed
+                advance_bar(consumed)
+
+            for frame in inputs.frames:
                 reader = self._reader("the DataFrame")
                 self._stage(reader, reader.read_frame(frame))
-            self._stage_files(sources, advance)
+            self._stage_files(inputs.sources, advance)
         if not self._parts:
             raise BadInputError("there is nothing to read. Name a file or folder of tweets.")
         return pl.scan_ipc(self._parts, glob=False)
@@ -89,13 +127,22 @@ class Staging:
     def _stage(self, reader: Reader, batches: Iterable[pl.DataFrame], source: Source | None = None) -> None:
         before, rejected = len(self._parts), len(self.rejects.listed)
         for posts in self._cleaned(reader, batches):
-            self._parts.append(self.folder / f"posts-{len(self._parts)}.arrow")
-            posts.write_ipc(self._parts[-1], compression="lz4")
+            self._keep(posts)
         if len(self._parts) == before:
             why = [f" Line {reject.line}: {reject.reason}." for reject in self.rejects.listed[rejected:]]
             raise NoTweetsError(f"{reader.name} has no rows with a tweet in them.{''.join(why[:1])}")
         complete_retweets(self._parts[before:])
         self.files.append(FileRead(reader.name, ", ".join(reader.formats), reader.columns, source))
+
+    def _keep(self, posts: pl.DataFrame) -> None:
+        self._parts.append(self.folder / f"posts-{len(self._parts)}.ipc")
+        posts.write_ipc(self._parts[-1], compression="lz4")
+        lengths, before = posts["text"].str.len_bytes().filter(~posts["embedded"]), self._collected
+        self._collected, self._text_bytes = before + len(lengths), self._text_bytes + int(lengths.sum())
+        if before // FORECAST_POSTS < self._collected // FORECAST_POSTS and self._bytes_read:
+            times = max(self._bytes_in_all / self._bytes_read, 1)
+            staged = sum(part.stat().st_size for part in self._parts)
+            self.on_forecast(Forecast(self._collected * times, self.text_bytes_a_post, staged * (times - 1)))
 
     def _cleaned(self, reader: Reader, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         give_ids = ids.IdMaker()

@@ -11,7 +11,7 @@ import polars as pl
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.ids import as_written
 from stancegraph.loaders.rejects import Reject
-from stancegraph.loaders.staging import Input, Staging
+from stancegraph.loaders.staging import Input, Inputs, Staging
 from stancegraph.presets import DateOrder
 from stancegraph.progress import log
 from stancegraph.text import counted, normalise_hashtag
@@ -47,6 +47,8 @@ class Inspection(Contents):
 class Loaded(Contents):
     new_posts: int
     posts_before: int
+    stored_tweets: int
+    """The `Tweet` nodes afterwards, stubs included."""
     seconds: float
 
 
@@ -70,7 +72,7 @@ def count(staging: Staging, posts: pl.LazyFrame) -> Contents:
         rejects_by_reason=dict(staging.rejects.by_reason),
         rejects=staging.rejects.listed,
     )
-    _warn(contents)
+    warn(contents)
     display_names = posts.filter(pl.col("author_id").is_null(), pl.col("author_handle").str.contains(" "))
     if len(spaced := display_names.select("author_handle").head(1).collect()):
         log.warning(
@@ -89,7 +91,7 @@ def inspect(
     """Say what a load of these files or DataFrames would read. It needs no study and no database."""
     with TemporaryDirectory() as folder:
         staging = Staging(Path(folder), columns or {}, date_order)
-        return _inspection(staging, staging.read(inputs))
+        return _inspection(staging, staging.read(Inputs.of(inputs)))
 
 
 def _inspection(staging: Staging, posts: pl.LazyFrame) -> Inspection:
@@ -101,7 +103,7 @@ def _inspection(staging: Staging, posts: pl.LazyFrame) -> Inspection:
     return Inspection(**vars(count(staging, posts)), columns=columns, examples=first)
 
 
-def _warn(contents: Contents) -> None:
+def warn(contents: Contents) -> None:
     for reason, number in contents.rejects_by_reason.items():
         places = [f"{reject.file}:{reject.line}" for reject in contents.rejects if reject.reason == reason]
         more = ", ..." if number > len(places[:5]) else ""

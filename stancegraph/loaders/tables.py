@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
 from stancegraph.loaders.copies import target_id
 from stancegraph.loaders.identity import Identities
 from stancegraph.loaders.posts import refers
+from stancegraph.lookup import places
 from stancegraph.text import normalise_hashtag
 
 REFERENCE_TYPES = {"retweet": "RETWEETS", "quote": "QUOTES", "reply": "REPLY_TO"}
@@ -16,60 +18,71 @@ TWEET_PROPERTIES = (
     pl.when("promoted").then(True).alias("promoted"),
 )
 """Besides `text` and `created_at`. Only an advert has `promoted`."""
-TWEETS_AT_ONCE = 200_000
+TWEETS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
 class Tables:
     users: pl.DataFrame
     tweets: pl.DataFrame
-    """`copies.COPY_SCHEMA`, the `author`, and the `row` of the posts that has the text. `tweet` numbers them."""
-    edges: dict[str, pl.DataFrame]
-    """For each type of relationship that leaves a post: the `tweet`, and the key of the other `end`."""
-    posts: pl.LazyFrame
+    """`copies.COPY_SCHEMA`, the `author`, their `place` in `users`, and the `row` of the posts that has the text.
 
-    def tweets_with_text(self) -> Iterator[pl.DataFrame]:
-        """`tweets` in order and in batches, so that all the text is never in memory at once."""
-        whole = self.tweets.drop_nulls("row")
-        for texts in self.posts.select("row", "text").collect_batches(chunk_size=TWEETS_AT_ONCE):
-            in_batch = whole.filter(pl.col("row").is_between(texts["row"].min(), texts["row"].max()))
-            yield in_batch.join(texts, on="row", how="left", maintain_order="left")
-        yield from (self.tweets[len(whole) :].with_columns(text=pl.lit(None, pl.String)).iter_slices(TWEETS_AT_ONCE))
+    `tweet` numbers them author by author, so that Neo4j stores side by side what the steps read together.
+    """
+    edges: dict[str, pl.LazyFrame]
+    """For each type of relationship that leaves a post: the `tweet`, and the key of the other `end`."""
+    texts: pl.LazyFrame
+    """`tweet` and `text`."""
+
+    def tweets_with_text(self, scratch: Path) -> Iterator[pl.DataFrame]:
+        """`tweets` in order and in batches. The texts are sorted by way of the disk, as they may not fit in memory."""
+        batches, batch_of = list(self.tweets.iter_slices(TWEETS_AT_ONCE)), pl.col("tweet") // TWEETS_AT_ONCE
+        texts = self.texts.with_columns(batch=batch_of)
+        if len(batches) > 1 and self.tweets["row"].count():
+            texts.sink_ipc(pl.PartitionBy(scratch / "texts", key="batch", include_key=False), compression="lz4")
+            texts = pl.scan_ipc(scratch / "texts", hive_partitioning=True, glob=False)
+        for number, batch in enumerate(batches):
+            own = texts.filter(batch=number).select("tweet", "text").collect()
+            yield batch.join(own, on="tweet", how="left", maintain_order="left")
 
 
 def build_tables(posts: pl.LazyFrame, merged: pl.DataFrame, identities: Identities) -> Tables:
-    """`merged` has the winning copies in the order of their rows, and then the stubs."""
-    tweets = (
-        identities.resolve(merged.lazy(), "author_id", "author_handle")
-        .drop("author_id", "author_handle")
-        .rename({"user": "author"})
-        .with_row_index("tweet")
-        .collect()
-    )
-    winners = posts.join(tweets.lazy().select("row", "tweet"), on="row")
+    """`merged` has the copies that won."""
+    merged = merged.with_columns(place=places(merged["author"], identities.users["id"]))
+    tweets = merged[merged["place"].to_numpy().argsort(kind="stable")].with_row_index("tweet")
+    whole = tweets.select("row", "tweet").drop_nulls()
+    winners = _numbered(posts, whole["row"], whole["tweet"])
     edges = {
-        "TAGS": _tags(winners),
-        "MENTIONS": _mentions(winners, identities),
-        "CONTAINS": winners.select("tweet", end="urls").explode("end"),
+        "TAGS": winners.select("tweet", end="hashtags").explode("end").drop_nulls().pipe(_normalised_ends).unique(),
+        "MENTIONS": _mentions(winners, identities).unique(),
+        "CONTAINS": winners.select("tweet", end="urls").explode("end").unique(),
         **{
             name: winners.filter(refers(kind)).select("tweet", end=target_id(kind))
             for kind, name in REFERENCE_TYPES.items()
         },
     }
-    distinct = {name: rows.drop_nulls().unique().sort("tweet", "end").collect() for name, rows in edges.items()}
-    return Tables(identities.users, tweets, distinct, posts)
+    distinct = {name: rows.drop_nulls() for name, rows in edges.items()}
+    return Tables(identities.users, tweets, distinct, winners.select("tweet", "text"))
+
+
+def _numbered(posts: pl.LazyFrame, rows: pl.Series, numbers: pl.Series) -> pl.LazyFrame:
+    """The posts in these rows, each with its number as `tweet`."""
+    count = posts.select(pl.len()).collect().item()
+    by_row = pl.repeat(None, count, dtype=pl.UInt32, eager=True).scatter(rows, numbers)
+    tweet = pl.col("row").map_batches(by_row.gather, pl.UInt32, is_elementwise=True)
+    return posts.with_columns(tweet=tweet).drop_nulls("tweet")
 
 
 def normalised(tags: pl.Series) -> pl.Series:
     """`normalise_hashtag`, called once for each spelling."""
     spellings = tags.drop_nulls().unique()
     names = pl.Series([normalise_hashtag(tag) or None for tag in spellings], dtype=pl.String)
-    return tags.replace_strict(spellings, names, default=None, return_dtype=pl.String)
+    return names.gather(places(tags, spellings)).alias(tags.name)
 
 
-def _tags(posts: pl.LazyFrame) -> pl.LazyFrame:
-    tags = posts.select("tweet", end="hashtags").explode("end").collect()
-    return tags.with_columns(normalised(tags["end"])).lazy()
+def _normalised_ends(tags: pl.LazyFrame) -> pl.LazyFrame:
+    spelt = tags.collect()
+    return spelt.with_columns(normalised(spelt["end"])).lazy()
 
 
 def _mentions(posts: pl.LazyFrame, identities: Identities) -> pl.LazyFrame:

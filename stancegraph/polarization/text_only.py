@@ -1,14 +1,11 @@
 """Labels that never saw the measured edges. Labels learnt from a graph make that same graph look polarized."""
 
-from functools import cached_property
-
 import numpy as np
-import polars as pl
 
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
-from stancegraph.features.evidence import Bag, Evidence
-from stancegraph.features.vectors import IntArray, side_by_side
+from stancegraph.features.evidence import Evidence
+from stancegraph.features.vectors import IntArray
 from stancegraph.features.views import Content
 from stancegraph.labels.training import stored_labels
 from stancegraph.polarization.sides import Partition
@@ -21,13 +18,7 @@ LEAST_EXAMPLES = 3
 class OwnWords(Evidence):
     """Retweets are left out, as sharing a post's words would give away the edge to its author."""
 
-    @cached_property
-    def hashtags(self) -> Bag:
-        return self.bag("polarization/own_uses")
-
-    @cached_property
-    def words(self) -> Bag:
-        return self._word_bag(self.users.pages("polarization/own_texts", {"text": pl.String}))
+    TEXTS, USES = "polarization/own_texts", "polarization/own_uses"
 
 
 def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -> IntArray | None:
@@ -39,7 +30,7 @@ def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -
     if partition.run and partition.run.step in ("train", "propagate"):
         labels = stored_labels(evidence, runs)
         taught, hidden = labels.y, labels.seed_hashtags
-    rows = side_by_side(Content.of(evidence, hidden).views)
+    rows = Content.of(evidence, hidden).rows
     wrote = (np.diff(rows.indptr) > 0) & partition.included
     examples = np.bincount(taught[wrote & (taught >= 0)], minlength=len(partition.sides))
     learnable = np.flatnonzero(examples >= LEAST_EXAMPLES)

@@ -10,6 +10,7 @@ from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.database import browser
 from stancegraph.database.connection import Status
+from stancegraph.database.folder import StudyFolder
 from stancegraph.polarization.sides import current_partition
 from stancegraph.progress import log, working
 
@@ -27,7 +28,7 @@ def colour_sides(graph: Graph) -> dict[str, str]:
     runs, users = Runs(graph), Users(graph)
     runs.require("load")
     if not runs.current("train"):
-        log.warning("there is no current `train`, so the saved queries find no stances, or outdated ones.")
+        log.warning("there is no current `train`, so the saved queries about stances find nothing.")
     partition = current_partition(users, runs)
     numbers = dict(zip(partition.sides, range(1, len(browser.SIDE_COLOURS) + 1), strict=False))
     nodes = users.table.select("node", stance=partition.stances)
@@ -40,9 +41,13 @@ def colour_sides(graph: Graph) -> dict[str, str]:
     return {side: f"Side{number}" for side, number in numbers.items()}
 
 
-def write_saved_queries(folder: Path) -> Path:
+def write_saved_queries(study: StudyFolder) -> Path:
+    """One that the user has edited stays."""
+    folder = study.path / "browser"
     folder.mkdir(exist_ok=True)
-    for query in browser.saved_queries():
-        (folder / query.file_name).write_text(query.text, encoding="utf-8")
-    (folder / "sides.grass").write_text(browser.style(), encoding="utf-8")
+    texts = {folder / query.file_name: query.text for query in browser.saved_queries()}
+    for file, text in (texts | {folder / "sides.grass": browser.style()}).items():
+        if file in study.own_files or not file.exists():
+            with study.own_files.writing(file) as draft:
+                draft.write_text(text, encoding="utf-8")
     return folder

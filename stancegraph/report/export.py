@@ -15,7 +15,6 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.database.browser import SIDE_COLOURS, UNDECIDED_COLOUR
-from stancegraph.database.folder import replacing, write_atomically
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.erasure import codes
 from stancegraph.loaders.spreadsheet import defused
@@ -35,8 +34,6 @@ FILES = {
     "npz": ["graph.npz"],
     "replication": ["replication.zip"],
 }
-RECORD = ".stancegraph-exports"
-"""Lists the files that were exported to its folder. No other file there is replaced or deleted."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,9 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
         check_choice("format", each, Format)
     if most_users < 1:
         raise BadInputError("--most-users is a number of users, and must be at least 1.")
-    _check_free(folder, [folder / name for each in formats for name in FILES[each]])
+    if folder.exists() and not folder.is_dir():
+        raise BadInputError(f"{folder} is a file. Give --out a folder.")
+    graph.folder.own_files.check(*(folder / name for each in formats for name in FILES[each]))
     with graph.folder.scratch() as scratch:
         exporter = _Exporter(graph, folder, scratch, pseudonymize)
         for ending in (each for each in ("csv", "parquet") if each in formats):
@@ -62,31 +61,15 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
             exporter.write_arrays()
         if "replication" in formats:
             exporter.write_replication()
-    if pseudonymize and (others := [file.name for file in exported_to(folder) if file not in exporter.written]):
-        log.warning("%s also holds earlier exports, which may name people: %s", folder, ", ".join(others))
+    others = (file for file in files_in(folder) if file not in exporter.written)
+    if pseudonymize and (earlier := [file.name for file in others if file in graph.folder.own_files]):
+        log.warning("%s also holds earlier exports, which may name people: %s", folder, ", ".join(earlier))
     return Exported(exporter.written, elapsed())
 
 
-def exported_to(folder: Path) -> list[Path]:
-    """The files there that `export` wrote."""
-    recorded = (folder / RECORD).read_text().split() if (folder / RECORD).exists() else []
-    return [folder / name for name in chain(*FILES.values()) if name in recorded and (folder / name).exists()]
-
-
-def delete_exports(folder: Path) -> None:
-    for file in exported_to(folder):
-        file.unlink()
-    if folder.is_dir():
-        (folder / RECORD).unlink(missing_ok=True)
-
-
-def _check_free(folder: Path, files: list[Path]) -> None:
-    """A researcher's own input may well be called posts.csv."""
-    if folder.exists() and not folder.is_dir():
-        raise BadInputError(f"{folder} is a file. Give --out a folder.")
-    ours = exported_to(folder)
-    if taken := [file for file in files if file.exists() and file not in ours]:
-        raise BadInputError(f"{taken[0]} is not an earlier export, and was left as it is. Give --out another folder.")
+def files_in(folder: Path) -> list[Path]:
+    """All that an export to this folder can write."""
+    return [folder / name for name in chain(*FILES.values())]
 
 
 class _Exporter:
@@ -147,7 +130,7 @@ class _Exporter:
 
     def write_arrays(self) -> None:
         """`Study.to_pyg`'s attributes, under the same names."""
-        from stancegraph.gnn.inputs import ModelSettings
+        from stancegraph.gnn.settings import ModelSettings
         from stancegraph.gnn.train import to_pyg
 
         data = to_pyg(self.graph, ModelSettings(), None, {})
@@ -169,8 +152,6 @@ class _Exporter:
     @contextmanager
     def _writing(self, name: str) -> Iterator[Path]:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with working(f"Writing {name}"), replacing(self.folder / name) as draft:
+        with working(f"Writing {name}"), self.graph.folder.own_files.writing(self.folder / name) as draft:
             yield draft
-            names = {name, *(file.name for file in exported_to(self.folder))}
-            write_atomically(self.folder / RECORD, "\n".join(sorted(names)).encode())
         self.written.append(self.folder / name)

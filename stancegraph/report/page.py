@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from stancegraph.cypher.graph import Graph
-from stancegraph.database.folder import write_atomically
 from stancegraph.loaders.spreadsheet import defused
 from stancegraph.polarization.influence import ensure_influence
 from stancegraph.polarization.polarize import Period, Request, polarize, stored_polarization
@@ -30,6 +29,7 @@ class Reported:
 
 def report(graph: Graph, names: bool) -> Reported:
     """Compute what the study lacks of polarization and influence, and write the page."""
+    graph.folder.own_files.check(graph.folder.report)
     elapsed, sources = stopwatch(), Sources(graph, names)
     if sources.sides and not stored_polarization(sources.runs, sources.partition):
         scored = sources.runs.current("sentiment")
@@ -47,7 +47,7 @@ def report(graph: Graph, names: bool) -> Reported:
 
 def write_report(graph: Graph, names: bool = False) -> Reported:
     """From stored results only."""
-    elapsed, path = stopwatch(), graph.folder.path / "report.html"
+    elapsed, path = stopwatch(), graph.folder.report
     with working("Writing the report"):
         sources = Sources(graph, names)
         hourly = timelines.hourly_posts(sources)
@@ -78,8 +78,8 @@ def write_report(graph: Graph, names: bool = False) -> Reported:
                 public_retweeters=PUBLIC_RETWEETERS,
             )
         )
-        write_atomically(path, page.encode())
-        path.with_suffix(".outdated.html").unlink(missing_ok=True)
+        with graph.folder.own_files.writing(path) as draft:
+            draft.write_bytes(page.encode())
     return Reported(path, [section.title for section in sections], elapsed())
 
 

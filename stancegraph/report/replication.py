@@ -13,7 +13,7 @@ from stancegraph.cypher.runs import Run, Runs
 from stancegraph.loaders.ids import MADE_UP
 
 _STEPS = ("propagate", "cluster", "name clusters", "train", "polarization")
-_NOT_OPTIONS = ("inputs", "seeds", "sides", "hidden")
+_NOT_OPTIONS = ("inputs", "fingerprint", "seeds", "sides", "hidden")
 _OPTIONS = {"columns": "column", "languages": "language", "blocked": "block"}
 
 

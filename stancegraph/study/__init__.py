@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from stancegraph.clustering.results import Clustered
 from stancegraph.cypher.propagation import Propagated
 from stancegraph.cypher.runs import Runs
+from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels.seeds import GivenSeeds, by_side, read_seeds
 from stancegraph.loaders.selection import Selection
-from stancegraph.loaders.sources import one_source
+from stancegraph.loaders.sources import check_files
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
-from stancegraph.presets import DateOrder, Model, Preset, check_choice
+from stancegraph.presets import DateOrder, Preset
 from stancegraph.progress import log, stopwatch
 from stancegraph.study.grouping import Grouping
 from stancegraph.study.labelling import Labelling
@@ -61,13 +62,11 @@ class Study(Labelling, Grouping, Validating, Presenting):
         elapsed = stopwatch()
         checked = by_side(read_seeds(seeds)) if seeds is not None else None
         inspect.signature(self.train).bind(**training)  # a slip should not cost a whole load first
-        check_choice("preset", preset, Preset)
-        check_choice("model", training.get("model", "sage"), Model)
-        for name in ("labels", "profile_rules", "exclude"):
-            if training.get(name) is not None:
-                one_source(training[name])
+        ModelSettings(preset, **{name: training[name] for name in training.keys() & vars(ModelSettings())}).resolved()
+        check_files(*map(training.get, ("labels", "profile_rules", "exclude")))
         self._folder.create()
         with self._writing():
+            self._folder.own_files.check(*self._folder.results)
             loaded = self.load(*inputs, select=select, columns=columns, date_order=date_order)
             outcome = self._label(loaded, checked, block, preset, training)
             return replace(outcome, report=self._write_report(), seconds=elapsed())

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from stancegraph.cypher.backup import BackedUp, Restored, backup, restore
 from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs
 from stancegraph.database.connection import Connection, EmbeddedConnection, RemoteConnection, Status
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.home import USER
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.errors import BadInputError, MissingStepError
+from stancegraph.errors import BadInputError, DiskFullError, MissingStepError, QueryError, StudyError
 from stancegraph.labels.stances import write_stances
 
 if TYPE_CHECKING:
@@ -54,18 +56,38 @@ class StudyBase:
 
     def query(self, cypher: str, /, **parameters: Any) -> "pd.DataFrame":
         """Run Cypher. Pass values as parameters (`$name`), never by building the text."""
+        self._any_graph.forget_a_lost_server()
         return self._any_graph.gateway.run_for_user(cypher, parameters)
 
     def start(self) -> Status:
         """Keep the study's server up between commands, until `stop`."""
+        server = self._embedded_server()
+        self._any_graph.forget_a_lost_server()
         self._any_graph.connect()
-        self._embedded_server().hold(keep=True)
+        server.hold(keep=True)
         return self.status()
 
     def stop(self) -> Status:
         self._graph.disconnect()
         self._embedded_server().stop()
         return self.status()
+
+    def backup(self, file: str | Path) -> BackedUp:
+        """Write the graph, with all its results, as a Neo4j dump. The server stops meanwhile."""
+        with self._writing() as graph:
+            return backup(graph, self._embedded_server(), Path(file).expanduser().absolute())
+
+    def restore(self, file: str | Path) -> Restored:
+        """Fill this study, which must be new or empty, from a backup."""
+        server, dump = self._embedded_server(), Path(file).expanduser()
+        if not dump.is_file():
+            raise BadInputError(f"there is no file {file}. Check the path.")
+        self._folder.create()
+        with self._writing() as graph:
+            restored = restore(graph, server, dump)
+            if Runs(graph).current("load") and not self._folder.stances.exists():
+                write_stances(graph)
+        return restored
 
     def status(self) -> Status:
         """Whether the server is up, and how to reach it. It starts nothing."""
@@ -76,23 +98,39 @@ class StudyBase:
         """The graph of a study that exists: a mistyped folder should not become a new one."""
         if isinstance(self._connection, EmbeddedConnection) and not self._folder.exists:
             raise MissingStepError(f"there is no study in {self.path}. Run `stancegraph load` first, or check --study.")
+        self._any_graph.forget_a_lost_server()
         return self._any_graph
+
+    @contextmanager
+    def _reading(self) -> Iterator[Graph]:
+        """For a step that takes no lock, and so could see half of one result and half of the next."""
+        graph = self._graph
+        before = Runs(graph).all
+        yield graph
+        if Runs(graph).all != before:
+            raise StudyError("another command changed the study while it was being read. Try again.")
 
     @contextmanager
     def _writing(self) -> Iterator[Graph]:
         graph = self._graph
         self._folder.create()
-        with self._folder.writing():
-            yield graph
+        try:
+            with self._folder.writing():
+                yield graph
+        except DiskFullError as error:
+            if isinstance(error.__cause__, QueryError) and isinstance(self._connection, EmbeddedConnection):
+                self.stop()  # after a failed write, Neo4j takes no other until it has been restarted
+            raise
 
     @contextmanager
     def _relabelling(self) -> Iterator[Graph]:
         """`_writing`, for a step after which stances.csv must be written again."""
         with self._writing() as graph:
+            self._folder.own_files.check(self._folder.stances)
             yield graph
             write_stances(graph)
 
     def _embedded_server(self) -> EmbeddedServer:
         if isinstance(self._connection, RemoteConnection):
-            raise BadInputError("only the study's own server can be managed from here. Leave out --uri.")
+            raise BadInputError("only the study's own server can be managed from here. Use neo4j-admin on yours.")
         return self._connection.server

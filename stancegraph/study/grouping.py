@@ -26,7 +26,8 @@ class Grouping(StudyBase):
         """The current clusters again, under the names that they were given."""
         from stancegraph.clustering.description import current_clusters
 
-        return current_clusters(self._graph)
+        with self._reading() as graph:
+            return current_clusters(graph)
 
     def name_clusters(self, names: Mapping[int, str]) -> Named:
         """Make the current clusters the sides that `train` learns, as in {0: "pro", 2: "pro", 1: "anti"}.

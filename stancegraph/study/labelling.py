@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from stancegraph.cypher import propagation
 from stancegraph.cypher.runs import Runs
 from stancegraph.errors import SeedError, StudyError
+from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels import stances
 from stancegraph.labels.seeds import GivenSeeds, check_usage, read_seeds, split_hashtags
 from stancegraph.loaders import load
 from stancegraph.loaders.selection import Selection
-from stancegraph.loaders.sources import PathLike, one_source
+from stancegraph.loaders.sources import PathLike, check_files
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
 from stancegraph.presets import DateOrder, Model, Preset, check_choice
@@ -44,7 +45,8 @@ class Labelling(StudyBase):
 
     def missing(self) -> list[str]:
         """The ids of the posts that are retweeted, quoted or replied to, but not loaded."""
-        return load.missing(self._graph)
+        with self._reading() as graph:
+            return load.missing(graph)
 
     def propagate(
         self, seeds: GivenSeeds, *, block: Iterable[str] = (), preset: Preset = "default"
@@ -64,7 +66,8 @@ class Labelling(StudyBase):
 
     def hashtags(self) -> "pd.DataFrame":
         """The hashtags that have a side, with the round in which each joined and the users that it joined on."""
-        return propagation.labelled_hashtags(self._graph).to_pandas()
+        with self._reading() as graph:
+            return propagation.labelled_hashtags(graph).to_pandas()
 
     def train(
         self,
@@ -79,35 +82,35 @@ class Labelling(StudyBase):
         use_propagation: bool = True,
         exclude: PathLike | None = None,
         device: str = "auto",
+        ray: str | None = None,
         random_seed: int = 0,
     ) -> "Trained":
         """Learn from the labelled users, and give everyone a `leaning`, a `confidence` and, if sure, a `stance`.
 
         The labels are those of the current propagation and named clusters, and of `labels`, `profile_rules`
         and `retweet_threshold`. `use_propagation=False` leaves the first out. The accounts in the file `exclude`
-        take no part.
+        take no part. `ray` is the address of a Ray cluster that runs the `encoder` and the `sentiment` model.
         """
-        from stancegraph.gnn.inputs import ModelSettings
-        from stancegraph.gnn.train import train
-        from stancegraph.labels.training import LabelSources
-
-        for path in (labels, profile_rules, exclude):
-            if path is not None:
-                one_source(path)
-        settings = ModelSettings(preset, model, encoder, sentiment, device, random_seed)
-        sources = LabelSources(labels, profile_rules, retweet_threshold, use_propagation)
+        settings = ModelSettings(preset, model, encoder, sentiment, random_seed, device, ray).resolved()
+        check_files(labels, profile_rules, exclude)
         with self._relabelling() as graph:
+            from stancegraph.gnn.train import train
+            from stancegraph.labels.training import LabelSources
+
+            sources = LabelSources(labels, profile_rules, retweet_threshold, use_propagation)
             return train(graph, settings, sources, exclude)
 
     def stances(self) -> "pd.DataFrame":
         """The rows of stances.csv. A result that is unfinished or outdated is blank."""
-        return stances.stances(self._graph).to_pandas().astype({"cluster": "Int64"})
+        with self._reading() as graph:
+            return stances.stances(graph).to_pandas().astype({"cluster": "Int64"})
 
     def explain(self, user: str) -> "Explanation":
         """What lies behind the label of a user, named by id or handle."""
         from stancegraph.gnn.explanation import explain
 
-        return explain(self._graph, str(user))
+        with self._reading() as graph:
+            return explain(graph, str(user))
 
     def to_pyg(
         self, query: str | None = None, /, *, encoder: str | None = None, random_seed: int = 0, **parameters: Any
@@ -122,7 +125,7 @@ class Labelling(StudyBase):
         author_mask    the users who have a collected post
         sides, user_ids, edge_features    lists of names
         """
-        from stancegraph.gnn.inputs import ModelSettings
         from stancegraph.gnn.train import to_pyg
 
-        return to_pyg(self._graph, ModelSettings(encoder=encoder, random_seed=random_seed), query, parameters)
+        with self._reading() as graph:
+            return to_pyg(graph, ModelSettings(encoder=encoder, random_seed=random_seed), query, parameters)

@@ -67,17 +67,18 @@ class Presenting(StudyBase):
 
     def erase(self, *users: str) -> erasure.Erased:
         """Remove people, named by id or handle, from the graph, the results and the caches, and from later loads."""
-        from stancegraph.report.export import delete_exports
+        from stancegraph.report.export import files_in
 
         if not users:
             raise BadInputError("name the users to erase, by id or handle.")
-        had_report = (self.path / "report.html").exists()
+        had_report = self._folder.report in self._folder.own_files
         with self._relabelling() as graph:
             erased = erasure.erase(graph, [str(user) for user in users])
-            delete_exports(self.path / "export")
-        if had_report:
-            self._write_report()
-        log.info("Your input files, sample sheets, backups and exports elsewhere are unchanged, and yours to clean.")
+            for file in files_in(self.path / "export"):
+                self._folder.own_files.delete(file)
+            if had_report:
+                self._write_report()
+        log.info("Your own files, sample sheets, backups and exports elsewhere are unchanged, and yours to clean.")
         return erased
 
     def _write_report(self) -> Path:
@@ -91,6 +92,6 @@ class Presenting(StudyBase):
         from stancegraph.report.browsing import Browsing, colour_sides, write_saved_queries
 
         with self._writing() as graph:
-            labels = colour_sides(graph)
+            labels, saved_queries = colour_sides(graph), write_saved_queries(graph.folder)
         status = self.start() if isinstance(self._connection, EmbeddedConnection) else self.status()
-        return Browsing(**vars(status), labels=labels, saved_queries=write_saved_queries(self.path / "browser"))
+        return Browsing(**vars(status), labels=labels, saved_queries=saved_queries)

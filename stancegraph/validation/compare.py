@@ -14,7 +14,7 @@ from stancegraph.errors import BadInputError, missing_extra
 from stancegraph.features.encoding import mean_embeddings
 from stancegraph.features.transformers import TextModel
 from stancegraph.features.vectors import unit_length
-from stancegraph.gnn.inputs import NONE
+from stancegraph.gnn.settings import NONE
 from stancegraph.labels import files
 from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike

@@ -1,7 +1,7 @@
 """Training the study's model again in memory, on other labels. Nothing here writes to the graph."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +11,11 @@ from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
+from stancegraph.features.transformers import choose_device
 from stancegraph.gnn.folds import assign_folds
-from stancegraph.gnn.inputs import Inputs, ModelSettings, gather
+from stancegraph.gnn.inputs import Inputs, gather
 from stancegraph.gnn.prediction import predict
+from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels.training import stored_labels
 from stancegraph.metrics import Indexes
 from stancegraph.progress import log
@@ -31,8 +33,9 @@ class Refitter:
     def __init__(self, graph: Graph, device: str) -> None:
         self.runs = Runs(graph)
         self.run = self.runs.require("train")
-        stored = {field.name: self.run.settings[field.name] for field in fields(ModelSettings)}
-        self.settings = replace(ModelSettings(**stored), device=device).resolved()
+        stored = {name: self.run.settings[name] for name in ModelSettings().recorded()}
+        self.settings = ModelSettings(**stored, device=device).resolved()
+        choose_device(device)
         self.everyone = Users(graph)
         self.included = self.everyone.properties("excluded")["excluded"].is_null()
         self.evidence = Evidence(self.everyone.where(self.included))

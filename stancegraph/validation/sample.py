@@ -9,6 +9,7 @@ import polars as pl
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.cypher.users import Users
+from stancegraph.database.files import replacing
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import write_csv
@@ -58,7 +59,8 @@ def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str
     with recording(graph, "sample", {"size": size, "random_seed": seed}, [trained]) as run:
         graph.write("validate/write_draws", drawn.drop("id"))
         write_workbook(sheet, answers, xlsx)
-        write_csv(sheet, csv)
+        with replacing(csv) as draft:
+            write_csv(sheet, draft)
         strata = [Stratum(*row) for row in drawn.group_by("stratum", "population").len().sort("stratum").rows()]
         run.result = result = Sampled(len(drawn), strata, list(answers), xlsx, csv)
     return result

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 import xlsxwriter
 
-from stancegraph.database.folder import replacing
+from stancegraph.database.files import replacing
 
 POST_WIDTH = 48
 LINE_POINTS, MOST_POINTS = 15, 409

@@ -104,8 +104,8 @@ def zeroshot(
     with recording(
         graph, "zeroshot", settings | {"model": model, "endpoint": endpoint and asdict(endpoint)}, [load]
     ) as run:
-        graph.run_in_batches("validate/reset_zeroshot")
-        graph.write("results/write_users", finished.select("node", results=pl.struct("^zeroshot_.*$")))
+        judged = Users(graph, users.table.join(finished, on="node"))
+        judged.write(judged.table.select("^zeroshot_.*$"))
         stances = finished["zeroshot_stance"]
         run.result = result = ModelLabelled(
             model=model,

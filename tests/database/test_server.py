@@ -11,7 +11,7 @@ import pytest
 
 from stancegraph import Study
 from stancegraph.database.folder import StudyFolder
-from stancegraph.database.home import Memory
+from stancegraph.database.memory import Memory
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import StudyError
 from tests.support import cli, posts, values

@@ -1,5 +1,7 @@
 """Real small models, fetched by name as a user's would be."""
 
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -57,7 +59,7 @@ def test_the_paper_preset_signs_the_edges_and_encodes_each_text_once(study, enco
     }
     assert signs >= {("handle:pro0", 1), ("handle:anti0", -1), ("handle:quiet", -1)}
     assert study.stances().set_index("screen_name").loc["quiet", "leaning"] == "anti"
-    assert "has 3 texts to read, which will take" in capsys.readouterr().err
+    assert "has 3 texts to read, which takes" in capsys.readouterr().err
     assert len(encoded) == 2 * 3
     assert study.to_pyg().edge_attr[:, -1].min() < -0.9
 
@@ -92,3 +94,19 @@ def test_a_model_that_cannot_serve_is_named(tmp_path):
         TextModel(ENCODER, "sentiment")(["hello"])
     with pytest.raises(DownloadError, match="could not load the model"):
         TextModel(str(tmp_path), "embedding")(["hello"])
+
+
+def test_neither_pickles_nor_a_models_own_code_are_run(tmp_path):
+    tokenizer, model = TextModel(ENCODER, "embedding")._loaded
+    for folder in (tmp_path / "pickled", tmp_path / "custom"):
+        tokenizer.save_pretrained(folder)
+        model.config.save_pretrained(folder)
+    torch.save(model.state_dict(), tmp_path / "pickled/pytorch_model.bin")
+    own_classes = {"AutoConfig": "own.Config", "AutoModel": "own.Model"}
+    (tmp_path / "custom/config.json").write_text(json.dumps({"model_type": "own", "auto_map": own_classes}))
+    (tmp_path / "custom/own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+
+    for name in ("pickled", "custom"):
+        with pytest.raises(DownloadError, match="could not load the model"):
+            TextModel(str(tmp_path / name), "embedding")(["hello"])
+    assert not (tmp_path / "ran").exists()

@@ -39,7 +39,7 @@ B = table(
 def imported(tmp_path_factory):
     with Study(tmp_path_factory.mktemp("imported")) as study:
         study.load(A, B, Debate(600).posts)
-        assert (study.path / ".stancegraph/neo4j/logs/import.log").exists()
+        assert (study.path / ".stancegraph/neo4j/logs/admin.log").exists()
         yield study
 
 

@@ -1,4 +1,5 @@
 // Each side's most retweeted accounts.
+MATCH (:Run {step: "train", current: true})
 MATCH (user:User)-[acts:INTERACTS]->(account:User) WHERE acts.retweets > 0 AND user.stance IS NOT NULL
 WITH user.stance AS stance, account, count(*) AS retweeters ORDER BY retweeters DESC
 WITH stance, collect({account: account, retweeters: retweeters})[..20] AS top

@@ -1,4 +1,5 @@
 // Contested hashtags: those that several sides use, ranked by their second-largest following.
+MATCH (:Run {step: "train", current: true})
 MATCH (user:User)-[:USES]->(tag:Hashtag) WHERE user.stance IS NOT NULL
 WITH tag, user.stance AS stance, count(*) AS following ORDER BY following DESC
 WITH tag, collect(stance) AS sides, collect(following) AS users WHERE size(sides) > 1

@@ -1,4 +1,5 @@
 // The posts that each side retweeted most.
+MATCH (:Run {step: "train", current: true})
 MATCH (user:User)-[:POSTS]->()-[:RETWEETS]->(post:Tweet) WHERE user.stance IS NOT NULL AND post.text IS NOT NULL
 WITH user.stance AS stance, post, count(*) AS retweets ORDER BY retweets DESC
 WITH stance, collect({text: post.text, retweets: retweets})[..20] AS top

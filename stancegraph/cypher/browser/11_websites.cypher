@@ -1,4 +1,5 @@
 // The websites that most users link to, and from which sides.
+MATCH (:Run {step: "train", current: true})
 MATCH (user:User)-[:POSTS]->()-[:CONTAINS]->(link:Link) WHERE user.stance IS NOT NULL
 WITH link.domain AS website, user.stance AS stance, count(DISTINCT user) AS linking ORDER BY linking DESC
 RETURN website, collect(stance) AS sides, collect(linking) AS users, sum(linking) AS total

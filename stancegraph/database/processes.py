@@ -1,0 +1,51 @@
+"""Processes that outlive the program that started them, and how to be sure which is which."""
+
+import socket
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import psutil
+
+
+class Process(msgspec.Struct, frozen=True):
+    """A process, told from a later one with the same id by when it began."""
+
+    pid: int
+    began: float
+
+    @classmethod
+    def of(cls, pid: int) -> "Process":
+        return cls(pid, _seconds_after_boot(psutil.Process(pid)))
+
+    @classmethod
+    def detached(cls, command: list[str], folder: Path, log: Path) -> "Process":
+        """Start one that outlives this program and does not hear its Ctrl-C."""
+        with log.open("wb") as output:
+            child = subprocess.Popen(
+                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
+            )
+            return cls.of(child.pid)
+
+    def find(self) -> psutil.Process | None:
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            if abs(_seconds_after_boot(process) - self.began) < 1 and not _has_ended(process):
+                return process
+        return None
+
+    def listens_on(self, port: int) -> bool:
+        with suppress(psutil.Error, OSError), socket.create_connection(("127.0.0.1", port)):  # the quicker test first
+            links = psutil.Process(self.pid).net_connections("tcp")
+            return any(link.status == psutil.CONN_LISTEN and link.laddr and link.laddr.port == port for link in links)
+        return False
+
+
+def _seconds_after_boot(process: psutil.Process) -> float:
+    return process.create_time() - psutil.boot_time()
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    """A killed Java shows as a zombie while its other threads still hold its files and ports."""
+    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1

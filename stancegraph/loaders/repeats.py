@@ -1,0 +1,44 @@
+"""A load that was done before is known without reading, so that `run` can be repeated with other seeds."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.metadata import version
+
+import msgspec
+
+from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs
+from stancegraph.loaders import summary
+from stancegraph.loaders.formats import academictwitter
+from stancegraph.loaders.selection import Selection
+from stancegraph.loaders.staging import Inputs
+from stancegraph.progress import log
+
+
+def fingerprint(inputs: Inputs, selection: Selection, options: Mapping[str, object]) -> str | None:
+    """Stands for all that a load depends on. None if that includes a DataFrame or a file of places."""
+    if inputs.frames or selection.location:
+        return None
+    partners = filter(None, (academictwitter.partner(source, "users") for source in inputs.sources))
+    files = [(source.sha256, source.named) for source in (*inputs.sources, *partners)]
+    return hashlib.sha256(json.dumps([files, options, version("stancegraph")], default=str).encode()).hexdigest()
+
+
+def already_loaded(graph: Graph, fingerprint: str | None) -> summary.Loaded | None:
+    """What that load found, provided that the graph has lost no post since."""
+    if not fingerprint or graph.connection.is_new:
+        return None
+    runs = Runs(graph)
+    same = [run for run in runs.all if run.complete and run.settings.get("fingerprint") == fingerprint]
+    if not (same and (latest := runs.current("load"))):
+        return None
+    size = graph.run("study/size")[0]
+    if size["tweets"] != latest.figures["stored_tweets"]:
+        return None
+    log.info("These files are in the study already.")
+    found = msgspec.convert(same[-1].figures, summary.Loaded)
+    loaded = replace(found, new_posts=0, posts_before=size["posts"], stored_tweets=size["tweets"])
+    summary.warn(loaded)
+    return loaded

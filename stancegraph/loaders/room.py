@@ -1,0 +1,41 @@
+"""Whether a load fits on the disk, judged from its first posts and again once all are read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from stancegraph.cypher.graph import Graph
+from stancegraph.database.connection import EmbeddedConnection
+from stancegraph.database.disk import require_room
+from stancegraph.database.files import size_of
+from stancegraph.loaders.staging import Forecast
+
+BYTES_A_POST = 650
+BYTES_A_TEXT_BYTE = 2.2
+"""A post takes these at the peak, when the importer's files and the store are both on the disk."""
+
+
+@dataclass(frozen=True)
+class Room:
+    folder: Path
+    scratch: Path
+    store: Path | None
+    """None if the graph is on another server's disk."""
+    keeps_everything: bool
+
+    @classmethod
+    def of(cls, graph: Graph, scratch: Path, keeps_everything: bool) -> "Room":
+        store = graph.connection.server.home.data if isinstance(graph.connection, EmbeddedConnection) else None
+        return cls(graph.folder.path, scratch, store, keeps_everything)
+
+    def check_forecast(self, forecast: Forecast) -> None:
+        job = f"reading some {forecast.posts:,.0f} posts"
+        require_room(self.folder, forecast.staged_bytes_to_come, job)
+        if self.keeps_everything:
+            self.check_graph(forecast.posts, forecast.text_bytes_a_post)
+
+    def check_graph(self, posts: float, text_bytes_a_post: float) -> None:
+        """Posts that are stored may be among these, and staged ones make way for the store, so both are taken off."""
+        if self.store:
+            taken = size_of(self.store) + size_of(self.scratch)
+            needed = posts * (BYTES_A_POST + BYTES_A_TEXT_BYTE * text_bytes_a_post) - taken
+            require_room(self.folder, needed, f"loading some {posts:,.0f} posts")
