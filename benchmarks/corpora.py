@@ -1,13 +1,13 @@
 """What the benchmarks share: the real corpora, scratch studies, and Markdown tables."""
 
 import logging
+import shutil
 import sys
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 
 import psutil
 from xopen import xopen
@@ -35,9 +35,9 @@ def corpus(name: str) -> Path:
     return shared("corpora", name)
 
 
-def write_debate(folder: Path, posts: int, seed: int = 0) -> Path:
+def write_debate(folder: Path, posts: int, authors: int | None = None) -> Path:
     """A generated debate, laid out like a corpus."""
-    debate = Debate(posts, seed)
+    debate = Debate(posts, users=authors)
     with xopen(folder / "tweets.csv.gz", "wb", compresslevel=1, threads=0) as file:
         for number, batch in enumerate(debate.batches()):
             file.write(batch.write_csv(include_header=not number, datetime_format="%Y-%m-%dT%H:%M:%SZ").encode())
@@ -64,21 +64,26 @@ class Measured:
     output: str
     seconds: float
     gigabytes: float
-    """The most memory that the command and the Java processes that it started held at once."""
+    """The most memory that the command and Java held at once."""
+    disk_gigabytes: float
+    """The most by which the temporary folder's disk was fuller than before."""
 
 
 def measured(*command: object) -> Measured:
-    elapsed, peak = stopwatch(), 0
+    """Java counts if the command started it, or this program did."""
+    elapsed, peak, disk = stopwatch(), 0, [shutil.disk_usage(gettempdir()).used]
     with TemporaryFile("w+") as output, TemporaryFile("w+") as messages:
         process = psutil.Popen(list(map(str, command)), stdout=output, stderr=messages)
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            time.sleep(0.1)
+                peak = max(peak, sum(each.memory_info().rss for each in psutil.Process().children(recursive=True)))
+            disk.append(shutil.disk_usage(gettempdir()).used)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.25)
         output.seek(0), messages.seek(0)
         if process.returncode:
             sys.exit(f"{command} failed:\n{messages.read()}")
-        return Measured(output.read(), elapsed(), peak / 1e9)
+        return Measured(output.read(), elapsed(), peak / 1e9, (max(disk) - disk[0]) / 1e9)
 
 
 def print_table(rows: Sequence[Mapping[str, object]]) -> None:

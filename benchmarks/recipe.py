@@ -4,7 +4,7 @@
     python benchmarks/recipe.py 3000000    # that many generated tweets
 
 Loading counts the server's start on both sides. Propagation is the paper's algorithm, timed when each server
-has run it once.
+has run it twice.
 """
 
 import sys
@@ -29,7 +29,7 @@ def seconds(work) -> float:
 def ours(folder: Path) -> dict[str, float]:
     with scratch_study() as study:
         load = seconds(lambda: study.load(folder / "tweets.csv.gz"))
-        runs = [seconds(lambda: study.propagate(folder / "seeds.csv", preset="paper")) for _ in range(2)]
+        runs = [seconds(lambda: study.propagate(folder / "seeds.csv", preset="paper")) for _ in range(3)]
     return {"load": load, "propagate": runs[-1]}
 
 
@@ -41,7 +41,7 @@ def recipe(folder: Path) -> dict[str, float]:
             server.uri, auth=(server.user, server.password), notifications_min_severity="OFF"
         ) as driver:
             load, runs = start + seconds(lambda: neo4j_recipe.load(driver, folder)), []
-            for _ in range(2):
+            for _ in range(3):
                 host.query("MATCH (h:Hashtag) REMOVE h.side")
                 runs.append(seconds(lambda: neo4j_recipe.propagate(driver, folder)))
     return {"load": load, "propagate": runs[-1]}

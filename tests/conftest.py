@@ -8,6 +8,9 @@ from hypothesis import HealthCheck, settings
 
 from stancegraph import Study
 
+# Two workers share the cores, and on graphs this small Java's slower compiler never pays for itself.
+os.environ |= {"OMP_NUM_THREADS": "1", "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )

@@ -1,37 +1,113 @@
+"""The manual's snippets run as they stand, page by page, in a folder with the files that they name."""
+
 import re
+import shlex
 from pathlib import Path
 
+import polars as pl
 import pytest
+import typer.main
 
+from stancegraph import Study
 from stancegraph.cli import app
+from stancegraph.demo.debate import Debate
+from stancegraph.progress import log
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(app)
+
+OTHER_PROGRAMS = ("./dev", "docker", "export", "neo4j-admin", "pip", "ray", "twarc2")
+ONLY_PARSED = ("--uri", "--endpoint", "--ray", "zeroshot", "demo")
+"""These have tests of their own, with the services and models that they need."""
+RENAMED = {
+    "carfreeexampleton": "gunreform",
+    "streetsforpeople": "endgunviolence",
+    "keepexampletonmoving": "gunrights",
+    "OldTownPlan": "covid",
+}
 
 
-def snippets(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def snippets(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory, demo):
+    """A generated debate under the manual's names. Its study's server stays up."""
+    folder, debate = tmp_path_factory.mktemp("desk"), Debate(1500)
+    sides = pl.col("stance").replace({"for": "pro", "against": "anti"})
+    tweets = debate.posts.with_columns(
+        pl.col("text").str.replace_many(RENAMED),
+        pl.col("screen_name").replace(debate.posts["screen_name"][0], "handle"),
+    )
+    (folder / "tweets").mkdir()
+    tweets.write_ndjson(folder / "tweets/all.jsonl.gz", compression="gzip")
+    tweets.head(5).drop("created_at").write_excel(folder / "extra.xlsx")
+    (folder / "forum.csv").write_text("member,said\nann,hello\n")
+    (folder / "more.jsonl").write_text('{"user_id": "12345", "text": "hello"}\n')
+    debate.seeds.with_columns(sides, pl.col("hashtag").replace(RENAMED)).write_csv(folder / "seeds.csv")
+    known = debate.sides.with_columns(sides)
+    for name in ("gold.csv", "my_labels.csv", "settled.csv"):
+        known.write_csv(folder / name)
+    for name in ("first.xlsx", "second.xlsx"):
+        known.write_excel(folder / name)
+    (folder / "stancegraph-demo").symlink_to(demo.path)
+    with Study(folder / "study") as study:
+        study.load(folder / "tweets", folder / "more.jsonl")
+    (folder / "guns").symlink_to(study.path)
+    yield folder
+    for name in ("study", "cars"):
+        if (folder / name).exists():
+            Study(folder / name).stop()
+
+
+def run_line(line):
+    words = shlex.split(line.removeprefix("$ ").split(" > ")[0], comments=True)
+    if words[0] == "python":
+        assert (ROOT / words[1]).exists()
+    elif words[0] != "stancegraph":
+        assert words[0] in OTHER_PROGRAMS
+    elif set(words) & set(ONLY_PARSED):
+        COMMANDS.commands[words[1]].make_context(words[1], words[2:])
+    else:
+        assert not COMMANDS.main(words[1:], standalone_mode=False)
+
+
+@pytest.mark.parametrize(
+    "page",  # Named clusters would join the labels of later pages, so their page is last.
+    sorted((page for page in PAGES if snippets(page)), key=lambda page: page.stem == "clustering"),
+    ids=lambda page: page.stem,
+)
+def test_every_snippet_runs(page, desk, demo, monkeypatch):
+    monkeypatch.chdir(desk)
+    monkeypatch.setattr(log, "setLevel", lambda _: None)
+    with Study("study") as study:
+        study.start()
+        if page.stem in ("results", "validation", "responsible-use"):
+            study.run("tweets", seeds="seeds.csv")
+    for language, code in snippets(page):
+        assert language in ("console", "python", "cypher", "text")
+        if language == "console":
+            for line in code.splitlines():
+                run_line(line)
+        elif language == "python":
+            exec(code, {})
+        elif language == "cypher":
+            assert len(demo.query(code))
+    assert page.stem != "tutorial" or (desk / "posts-by-side.pdf").stat().st_size > 5000
 
 
 def test_every_command_is_in_the_manual():
     manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    names = [command.callback.__name__ for command in app.registered_commands]
-    assert [name for name in names if not re.search(rf"`{name}[ `]", manual)] == []
+    assert [name for name in COMMANDS.commands if not re.search(rf"`{name}[ `]", manual)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_python_and_cypher_examples_run(demo, tmp_path, monkeypatch):
-    (tmp_path / "stancegraph-demo").symlink_to(demo.path)
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for code in snippets(ROOT / "docs/commands.md", "python") + snippets(ROOT / "docs/graph.md", "python"):
-        exec(code.replace("logging.WARNING", "logging.INFO"), names)
-    assert "carfreeexampleton" in set(names["tags"]["name"])
-    assert 0 < names["active"].num_nodes < names["everyone"].num_nodes
-    for cypher in snippets(ROOT / "docs/graph.md", "cypher"):
-        assert len(demo.query(cypher))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]

@@ -2,6 +2,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
@@ -21,3 +24,11 @@ def test_reading_through_the_ogm_classes(demo):
     lines = output_of("read_with_ogm.py", demo.path).splitlines()
     assert len(lines) == 4
     assert lines[0].startswith("#carfreeexampleton (for): its most active user is ")
+
+
+def test_the_notebook_runs(tmp_path):
+    notebook = nbclient.execute(nbformat.read(EXAMPLES / "tour.ipynb", 4), cwd=tmp_path)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    (score,) = [output.text for output in outputs if output.get("text", "").startswith("macro-F1")]
+    assert float(score.split()[1]) > 0.85

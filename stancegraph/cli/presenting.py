@@ -67,7 +67,9 @@ def polarization(
     sentiment: Annotated[
         str | None, Option(metavar="MODEL", help="A Hugging Face model or folder, for the affective measure.")
     ] = None,
-    shuffles: Annotated[int, Option(metavar="N", help="How many random graphs to compare with.")] = 5,
+    shuffles: Annotated[
+        int | None, Option(metavar="N", help="How many random graphs to compare with.  [default: 5, or fewer if large]")
+    ] = None,
     random_seed: RandomSeed = 0,
 ) -> "Polarization":
     """Measure how divided the sides are, and who is influential."""

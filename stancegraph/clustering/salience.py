@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from stancegraph.features.evidence import Bag
-from stancegraph.features.valence import valence
+from stancegraph.features.valence import by_group, valence
 from stancegraph.features.vectors import FloatArray, IntArray
 
 LEAST_VALENCE = 0.8
@@ -17,8 +17,7 @@ def salience(counts: csr_array, labels: IntArray, least_users: int | None) -> Fl
     Darwish et al. 2020, with each group set against the other groups. They count uses. With `least_users`, users
     are counted instead, so that no one prolific account can speak for its group.
     """
-    member = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float32)
-    inside = ((counts > 0 if least_users else counts).T @ member).T
+    inside = by_group(counts.sign() if least_users else counts, labels, labels.max() + 1).toarray()
     everywhere, scores = inside.sum(axis=0), np.zeros(inside.shape, np.float32)
     for group, uses in enumerate(inside):
         leaning = valence(uses, everywhere - uses).round(9)

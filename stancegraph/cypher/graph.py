@@ -74,12 +74,15 @@ class Graph:
     def table(self, name: str, schema: Schema, /, **parameters: Any) -> pl.DataFrame:
         """Some of a query's columns, or as "user.name" their properties.
 
-        They travel as one list, which is many times faster than as rows.
+        Each column travels as one list, which is many times faster than as rows. `collect` skips nulls, so a value
+        of another type stands in for them.
         """
-        columns = ", ".join(f"`{column}`".replace(".", "`.`") for column in schema)
-        packed = f"CALL () {{\n{query_text(name)}\n}} RETURN collect([{columns}]) AS rows"
-        rows = self.gateway.run(packed, **parameters)[0]["rows"]
-        return pl.DataFrame([[row[index] for row in rows] for index in range(len(schema))], schema, orient="col")
+        gaps = {column: 0 if kind == pl.Boolean else False for column, kind in schema.items()}
+        lists = [f"collect(coalesce(`{column.replace('.', '`.`')}`, {gap}))" for column, gap in gaps.items()]
+        (found,) = self.gateway.run(f"CALL () {{\n{query_text(name)}\n}} RETURN {', '.join(lists)}", **parameters)
+        columns = zip(found.values(), gaps.values(), strict=True)
+        values = [[None if value is gap else value for value in column] for column, gap in columns]
+        return pl.DataFrame(values, schema, orient="col")
 
     def pages(self, name: str, schema: Schema, users: pl.DataFrame, /, **parameters: Any) -> Iterator[pl.DataFrame]:
         """`table` for a query that takes `$nodes`, over these users (`node`, `posts`) a page at a time."""

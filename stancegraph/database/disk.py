@@ -18,6 +18,10 @@ def require_room(folder: Path, needed: float, job: str) -> None:
         )
 
 
+def is_full(folder: Path) -> bool:
+    return folder.exists() and shutil.disk_usage(folder).free < NEARLY_FULL_BYTES
+
+
 @contextmanager
 def naming_a_full_disk(folder: Path) -> Iterator[None]:
     """Neo4j, its importer, Polars and SQLite each fail on a full disk in their own words, or with none."""
@@ -26,7 +30,7 @@ def naming_a_full_disk(folder: Path) -> Iterator[None]:
     except DiskFullError:
         raise
     except Exception as error:
-        if not folder.exists() or shutil.disk_usage(folder).free > NEARLY_FULL_BYTES:
+        if not is_full(folder):
             raise
         raise DiskFullError(
             f"the disk of {folder} is full. Nothing that was stored is lost: make room, and run the command again."

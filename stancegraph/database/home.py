@@ -27,6 +27,7 @@ SETTINGS = {
     "dbms.security.procedures.unrestricted": "gds.*",
     # Short logs and frequent checkpoints bound both the disk and the recovery after a crash.
     "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.tx_log.rotation.size": "32m",
     "db.tx_log.preallocate": "false",
     "db.checkpoint.interval.time": "1m",
     # Without this, stopping waits nine seconds for nothing.
@@ -38,7 +39,7 @@ class Home:
     def __init__(self, path: Path, log: Path | None = None) -> None:
         self.path = path
         self.data = path / "data"
-        self.log = log or path / "logs" / "console.log"
+        self.log = log or path / "logs" / "neo4j.log"
 
     @cached_property
     def _installation(self) -> Path:

@@ -22,7 +22,8 @@ class Process(msgspec.Struct, frozen=True):
     @classmethod
     def detached(cls, command: list[str], folder: Path, log: Path) -> "Process":
         """Start one that outlives this program and does not hear its Ctrl-C."""
-        with log.open("wb") as output:
+        log.write_bytes(b"")
+        with log.open("ab") as output:  # appending, as Neo4j's own logger writes there too
             child = subprocess.Popen(
                 command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
             )
@@ -36,7 +37,7 @@ class Process(msgspec.Struct, frozen=True):
         return None
 
     def listens_on(self, port: int) -> bool:
-        with suppress(psutil.Error, OSError), socket.create_connection(("127.0.0.1", port)):  # the quicker test first
+        with suppress(psutil.Error, OSError), socket.create_connection(("127.0.0.1", port), 0.2):  # the quicker test
             links = psutil.Process(self.pid).net_connections("tcp")
             return any(link.status == psutil.CONN_LISTEN and link.laddr and link.laddr.port == port for link in links)
         return False

@@ -14,6 +14,7 @@ import msgspec
 import psutil
 from filelock import FileLock, Timeout
 
+from stancegraph.database.disk import is_full
 from stancegraph.database.files import write_atomically
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.home import Home
@@ -147,11 +148,13 @@ class EmbeddedServer:
         if state.process.listens_on(state.http_port):
             return state
         with working("Starting Neo4j"):
-            while state.process.find():
+            while java := state.process.find():
                 if state.process.listens_on(state.http_port):
                     return state
+                if is_full(self.home.path):  # on which Neo4j neither starts nor gives up
+                    java.kill()
                 time.sleep(0.05)
-        if port_attempts and "Address already in use" in self.home.log.read_text(errors="replace"):
+        if port_attempts and "already in use" in self.home.log.read_text(errors="replace"):
             return self._ready(self._launch(*_free_ports(), state.kept), port_attempts - 1)
         raise ServerError(f"Neo4j stopped while starting: {self.home.last_complaint()}")
 

@@ -24,11 +24,11 @@ POSTS_A_USER = 5.41
 
 
 class Debate:
-    def __init__(self, posts: int = 20_000, seed: int = 0, polarized: bool = True) -> None:
+    def __init__(self, posts: int = 20_000, seed: int = 0, polarized: bool = True, users: int | None = None) -> None:
         """Where it is not `polarized`, what people say and whom they retweet ignore their side."""
         self._random = random = np.random.default_rng(seed)
         self._polarized = polarized
-        users = max(round(posts / POSTS_A_USER), 20)
+        users = users or max(round(posts / POSTS_A_USER), 20)
         self._side = random.choice(3, users, p=SIDE_SHARES)
         self._side[:6] = [0, 1, NEITHER, 1, 0, NEITHER]  # the best-known accounts
         self._users = self._profiles(users)

@@ -1,6 +1,8 @@
 """A text model on a Ray cluster: a copy on each GPU, or failing those on each CPU."""
 
 import logging
+import os
+import socket
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -9,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from stancegraph.errors import BadInputError, RayClusterError, missing_extra
+from stancegraph.errors import RayClusterError, missing_extra
 from stancegraph.features.vectors import FloatArray
 from stancegraph.progress import log
 from stancegraph.text import counted
@@ -63,19 +65,11 @@ class _Worker:
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     """A program that is connected already stays so."""
-    if address.startswith("ray://"):
-        raise BadInputError("Ray Data does not work over ray://. Join the cluster, and give its head's HOST:PORT.")
     is_ours = not ray.is_initialized()
+    if is_ours:
+        _connect(address)
     try:
-        if is_ours:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-            ray.data.DataContext.get_current().enable_progress_bars = False
-            logging.getLogger("ray.data").setLevel(logging.ERROR)
         yield
-    except ConnectionError as error:
-        raise RayClusterError(
-            f"no Ray cluster that this machine has joined answers at {address}. Check it with `ray status`."
-        ) from error
     except ray.exceptions.RayError as error:
         raise RayClusterError(
             f"the Ray cluster failed: {str(error).strip().splitlines()[-1]}\n"
@@ -84,3 +78,18 @@ def connected(address: str) -> Iterator[None]:
     finally:
         if is_ours:
             ray.shutdown()
+
+
+def _connect(address: str) -> None:
+    os.environ.setdefault("RAY_gcs_server_port_wait_time_s", "1")
+    try:
+        if address != "auto":
+            host, _, port = address.rpartition(":")
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (OSError, RuntimeError) as error:
+        raise RayClusterError(
+            f"no Ray cluster that this machine has joined answers at {address}. Check it with `ray status`."
+        ) from error
+    ray.data.DataContext.get_current().enable_progress_bars = False
+    logging.getLogger("ray.data").setLevel(logging.ERROR)

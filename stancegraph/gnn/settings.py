@@ -1,5 +1,6 @@
 """The choices of a training. This module imports no library, so a slip is found before a long load."""
 
+import re
 from dataclasses import asdict, dataclass, replace
 from importlib.util import find_spec
 from typing import Any
@@ -34,6 +35,8 @@ class ModelSettings:
         sentiment = self.sentiment or (PAPER_SENTIMENT if is_paper else NONE)
         if self.ray and encoder.lower() == sentiment.lower() == NONE:
             raise BadInputError("--ray spreads the work of --encoder and --sentiment. Name one, or leave --ray out.")
+        if self.ray and not re.fullmatch(r"auto|[^/]+:\d{1,5}", self.ray):
+            raise BadInputError(f'--ray cannot be "{self.ray}". Give auto, or the HOST:PORT of the head node.')
         if self.ray and not find_spec("ray"):
             raise missing_extra("ray")
         return replace(self, encoder=encoder, sentiment=sentiment)

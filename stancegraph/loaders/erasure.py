@@ -17,6 +17,7 @@ from stancegraph.loaders import bolt, identity
 from stancegraph.loaders.posts import ACCOUNT, REFERENCES
 
 REDACTED = "[erased]"
+FREE_TEXT = ("text", "name", "description", "location")
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,10 @@ def erase(graph: Graph, names: Sequence[str]) -> Erased:
     if folder.cache.exists():
         shutil.rmtree(folder.cache)
 
-    texts = graph.table(
-        "erase/texts", {"node": pl.Int64, "text": pl.String, "description": pl.String}, ids=ids, handles=handles
-    )
-    texts = texts.with_columns(changes=pl.struct(_redacted(pl.col("text", "description"), handles)))
-    texts = texts.filter(pl.col("changes").ne_missing(pl.struct("text", "description")))
+    schema = {"node": pl.Int64, **dict.fromkeys(FREE_TEXT, pl.String)}
+    texts = graph.table("erase/texts", schema, ids=ids, handles=handles)
+    texts = texts.with_columns(changes=pl.struct(_redacted(pl.col(FREE_TEXT), handles)))
+    texts = texts.filter(pl.col("changes").ne_missing(pl.struct(FREE_TEXT)))
     graph.write("erase/write_texts", texts.select("node", "changes"))
     graph.run("erase/links", handles=handles)
     for run in runs.all:
@@ -89,9 +89,9 @@ def without_erased(posts: pl.LazyFrame, folder: StudyFolder) -> pl.LazyFrame:
     seen = identity.sightings_in(posts).select("id", "handle", by_handle=identity.HANDLE_ONLY + pl.col("handle"))
     known = _listed(folder, pl.concat([seen["id"], seen["by_handle"]]), "user")
     seen_again = seen.filter(pl.col("id").is_in(known) | pl.col("by_handle").is_in(known))
-    in_profiles = posts.select(
-        pl.col("description").unique().str.to_lowercase().str.extract_all(r"@\w+").explode().str.slice(1)
-    )
+    profile = "author_name", "description", "location"
+    about = pl.concat_str(profile, separator=" ", ignore_nulls=True).unique().str.to_lowercase()
+    in_profiles = posts.select(about.str.extract_all(r"@\w+").explode().str.slice(1))
     written = pl.concat([seen["handle"], in_profiles.collect().to_series()])
     ids = seen_again["id"].drop_nulls().to_list()
     handles = [*_listed(folder, written, "handle"), *seen_again["handle"].drop_nulls()]
@@ -114,7 +114,7 @@ def without_erased(posts: pl.LazyFrame, folder: StudyFolder) -> pl.LazyFrame:
             pl.when(~aims).then(pl.col(f"{kind}_id", f"{kind}_user_id", f"{kind}_handle"))
             for kind, aims in aims_at.items()
         ),
-        _redacted(pl.col("text", "description"), handles),
+        _redacted(pl.col("text", *profile), handles),
         pl.col("mentions").list.filter(~is_erased(mentioned("id"), mentioned("handle"))).cast(pl.List(ACCOUNT)),
         pl.col("urls").list.filter(_redacted(url, handles) == url),
     )

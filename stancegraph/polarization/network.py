@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -51,7 +52,7 @@ class Network:
             (a, b), (c, d) = _pairs(keys[:half]), _pairs(keys[half : 2 * half])
             c, d = np.where(random.random(half) < 0.5, (c, d), (d, c))
             proposed = np.concatenate([_keys(a, d), _keys(c, b)])
-            is_new = _is_unique(np.concatenate([proposed, keys]))[: 2 * half]
+            is_new = ~pl.Series(proposed).is_in(_repeated(np.concatenate([proposed, keys])).implode()).to_numpy()
             allowed = (a != d) & (c != b) & is_new[:half] & is_new[half:]
             np.copyto(keys[: 2 * half], proposed, where=np.tile(allowed, 2))
         return type(self)(np.stack(_pairs(keys)), self.users)
@@ -67,9 +68,6 @@ def _pairs(keys: Ints) -> tuple[Ints, Ints]:
     return keys >> 32, keys & 0xFFFFFFFF
 
 
-def _is_unique(values: Ints) -> NDArray[np.bool_]:
-    order = np.argsort(values)
-    differs = np.diff(values[order], prepend=-1, append=-1) != 0
-    unique = np.empty(len(values), bool)
-    unique[order] = differs[:-1] & differs[1:]
-    return unique
+def _repeated(values: Ints) -> pl.Series:
+    ordered = np.sort(values)
+    return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])

@@ -1,14 +1,17 @@
 """The `polarization` step: each measure on each part of the graph, beside what chance and text alone give."""
 
 import datetime as dt
+import math
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
-from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.graph import THREADS, Graph
 from stancegraph.cypher.runs import Run, Runs, recording
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError, MissingStepError
@@ -28,6 +31,8 @@ from stancegraph.progress import log, stopwatch, track, working
 Period = Literal["day", "week", "month"]
 
 LISTED = 10
+SHUFFLES, SHUFFLED_TIES = 5, 2_000_000
+"""By default there are this many shuffles, or fewer if they hold this many ties: a large graph's barely differ."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +52,7 @@ class Counted(Scores):
 class Measured(Counted):
     shuffled: Scores
     """The mean over degree-preserving shuffles, with the labels held fixed."""
+    shuffles: int
     text_only: Counted | None
     """Under labels from each user's own words. None if there is too little text to learn them."""
     affective: dict[str, Affect]
@@ -75,7 +81,7 @@ class Request:
     sides: PathLike | None = None
     by: Period | None = None
     sentiment: str | None = None
-    shuffles: int = 5
+    shuffles: int | None = None
     random_seed: int = 0
 
 
@@ -86,7 +92,7 @@ class Gauge:
     partition: Partition
     text_side: Ints | None
     tones: pl.DataFrame | None
-    shuffles: int
+    shuffles: int | None
     seed: int
 
     def measure(self, ties: pl.DataFrame, part: pl.Expr) -> Measured:
@@ -95,19 +101,27 @@ class Gauge:
         ties = ties.filter(part)
         everyone = Network.of(ties["source"].to_numpy(), ties["target"].to_numpy()).among(self.partition.included)
         network = everyone.among(side >= 0)
-        by_chance = [score(network.shuffled(random), side[network.users]) for _ in range(self.shuffles)]
+        with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool:
+            observed = pool.submit(self._counted, everyone, side)
+            text_only = None if self.text_side is None else pool.submit(self._counted, everyone, self.text_side)
+            streams = random.spawn(self._shuffles_for(len(network)))
+            by_chance = list(pool.map(lambda stream: score(network.shuffled(stream), side[network.users]), streams))
         affective = {}
         if self.tones is not None and len(
             tones := self.tones.filter(part).unique(["post", "target"], maintain_order=True)
         ):
             for index, name in enumerate(self.partition.sides):
-                affective[name] = affect(tones, side, index, self.text_side, self.shuffles, random)
+                affective[name] = affect(tones, side, index, self.text_side, self._shuffles_for(len(tones)), random)
         return Measured(
-            **vars(self._counted(everyone, side)),
+            **vars(observed.result()),
             shuffled=_mean(by_chance),
-            text_only=None if self.text_side is None else self._counted(everyone, self.text_side),
+            shuffles=len(by_chance),
+            text_only=text_only.result() if text_only else None,
             affective=affective,
         )
+
+    def _shuffles_for(self, ties: int) -> int:
+        return min(SHUFFLES, math.ceil(SHUFFLED_TIES / max(ties, 1))) if self.shuffles is None else self.shuffles
 
     def _counted(self, everyone: Network, side: Ints) -> Counted:
         network, sides = everyone.among(side >= 0), self.partition.sides
@@ -174,7 +188,7 @@ def stored_polarization(runs: Runs, partition: Partition) -> Run | None:
 def _check(request: Request, kinds: list[str]) -> None:
     if request.by:
         check_choice("by", request.by, Period)
-    if request.shuffles < 0:
+    if (request.shuffles or 0) < 0:
         raise BadInputError("--shuffles is a number of random graphs, from 0 up.")
     if request.sentiment and kinds == ["retweets"]:
         raise BadInputError("--sentiment leaves retweets out, as their tone is not aimed at anyone. Add other --edges.")

@@ -1,11 +1,9 @@
 """Hashtags, accounts and websites, scored by how exclusively each side uses them."""
 
-import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from stancegraph.features.evidence import Bag, Evidence
-from stancegraph.features.valence import valence
+from stancegraph.features.evidence import Bag
+from stancegraph.features.valence import by_group, valence
 from stancegraph.polarization.sides import Partition
 
 LEAST_VALENCE = 0.5
@@ -14,24 +12,12 @@ LEAST_VALENCE = 0.5
 _SCHEMA = pl.Schema({"item": pl.String(), "side": pl.String(), "users": pl.Int64(), "valence": pl.Float64()})
 
 
-def retweeted_accounts(evidence: Evidence) -> Bag:
-    """Its items are the accounts' ids."""
-    return Bag(evidence.interactions["retweets"], evidence.users.table["id"])
-
-
-def by_side(counts: csr_array, partition: Partition) -> csr_array:
-    """The sum of each side's rows, shape (sides, columns)."""
-    members = np.flatnonzero(partition.side >= 0)
-    shape = len(partition.sides), len(partition.side)
-    return csr_array((np.ones(len(members)), (partition.side[members], members)), shape=shape) @ counts
-
-
 def valences(bag: Bag, partition: Partition) -> pl.DataFrame:
     """For each `item` and each `side` that uses it: how many of that side's `users` do, and its `valence`.
 
     Users are counted, not posts, so that one tireless user cannot speak for a side.
     """
-    users = by_side(bag.counts.sign(), partition)
+    users = by_group(bag.counts.sign(), partition.side, len(partition.sides))
     everyone, tables = users.sum(axis=0), [_SCHEMA.to_frame()]
     for index, side in enumerate(partition.sides):
         inside = users[[index]].toarray()[0]

@@ -8,9 +8,9 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from stancegraph.database.browser import UNDECIDED_COLOUR
+from stancegraph.features.valence import by_group
 from stancegraph.polarization.measures import MEASURES
 from stancegraph.polarization.polarize import stored_polarization
-from stancegraph.polarization.salience import by_side
 from stancegraph.report import charts
 from stancegraph.report.sources import Figure, Section, Sources
 from stancegraph.report.svg import INK
@@ -28,7 +28,7 @@ def conversations(sources: Sources) -> Section:
     shape = len(partition.side), len(sources.colours)
     member = csr_array((np.ones(len(included)), (included, partition.side[included] % shape[1])), shape=shape)
     for kind, counts in sources.evidence.interactions.items():
-        sums = (by_side(counts, partition) @ member).toarray()
+        sums = (by_group(counts, partition.side, len(partition.sides)) @ member).toarray()
         rows += [(kind, sources.sides[i], list(sources.colours)[j], int(sums[i, j])) for i, j in np.argwhere(sums)]
     if not rows:
         return Section("Who talks to whom", [])
@@ -49,7 +49,7 @@ def polarization(sources: Sources) -> Section:
         return Section("Polarization", [])
     whole = run.figures
     parts = ({"all together": whole} if len(whole["by_type"]) > 1 else {}) | whole["by_type"]
-    figures = [_measures(parts, run.settings["shuffles"]), _counts(parts), *_over_time(whole), *_affective(whole)]
+    figures = [_measures(parts), _counts(parts), *_over_time(whole), *_affective(whole)]
     return Section("Polarization", figures, [_summary(whole)])
 
 
@@ -72,7 +72,7 @@ def _three_ways(part: Stored, measure: str) -> list[tuple[str, float | None]]:
     return list(zip(_BASES, values, strict=True))
 
 
-def _measures(parts: dict[str, Stored], shuffles: int) -> Figure:
+def _measures(parts: dict[str, Stored]) -> Figure:
     rows = [
         (title, name, *each)
         for measure, title in MEASURES.items()
@@ -83,6 +83,8 @@ def _measures(parts: dict[str, Stored], shuffles: int) -> Figure:
     table = pl.DataFrame(rows, schema, orient="row")
     chart = table.select("value", group="measure", label="edges", series="basis")
     reasons = sorted({reason for part in parts.values() for reason in part["undefined"].values()})
+    counts = [part["shuffles"] for part in parts.values()]
+    shuffles = counts[0] if len(set(counts)) == 1 else f"{min(counts)} to {max(counts)}"
     caption = (
         f"Shuffled values are means over {shuffles} random graphs in which every user keeps their side and their "
         "number of ties." + (f" A measure is undefined where {', or where '.join(reasons)}." if reasons else "")

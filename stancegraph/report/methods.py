@@ -136,8 +136,8 @@ def _evaluation(run: Run) -> str:
 
 def _polarization(run: Run) -> str:
     settings = run.settings
-    shuffles = counted(settings["shuffles"], "degree-preserving shuffle")
-    baselines = [f"its mean over {shuffles}"] if settings["shuffles"] else []
+    shuffles = counted(run.figures["shuffles"], "degree-preserving shuffle")
+    baselines = [f"its mean over {shuffles}"] if run.figures["shuffles"] else []
     baselines += ["its value under labels from users' own text alone"] if run.figures["text_only"] else []
     beside = f", each beside {' and '.join(baselines)}" if baselines else ""
     tone = f" Affective polarization (Tyagi et al. 2020) used the sentiment model {settings['sentiment']}."

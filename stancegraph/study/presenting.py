@@ -26,7 +26,7 @@ class Presenting(StudyBase):
         sides: PathLike | None = None,
         by: "Period | None" = None,
         sentiment: str | None = None,
-        shuffles: int = 5,
+        shuffles: int | None = None,
         random_seed: int = 0,
     ) -> "Polarization":
         """Measure how divided the sides are, and store each user's PageRank as `influence`.

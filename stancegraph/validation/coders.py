@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.labels import files
@@ -14,6 +15,7 @@ from stancegraph.loaders.spreadsheet import LINE
 from stancegraph.progress import log
 from stancegraph.text import counted
 from stancegraph.validation.draws import stored_draws
+from stancegraph.validation.meanings import numbered_by
 
 _OPTIONAL = {"code": "code", "coder": "coder annotator rater"}
 
@@ -68,6 +70,7 @@ def _read_file(path: PathLike, coder: str, users: Users, answers: Sequence[str])
     if 0 < table["coder"].null_count() < len(table):
         first = table.filter(pl.col("coder").is_null())[LINE][0]
         raise BadInputError(f"{path}, line {first}: this answer has no coder, though others have. Fill in that column.")
+    _check_numbering(table["sample"], users, path)
     spelt = {}
     for line, name in table.select(LINE, "stance").unique("stance", keep="first", maintain_order=True).rows():
         spelt[name] = known.find(name)
@@ -79,3 +82,14 @@ def _read_file(path: PathLike, coder: str, users: Users, answers: Sequence[str])
         pl.col("coder").fill_null(coder),
         file=pl.lit(str(path)),
     )
+
+
+def _check_numbering(samples: pl.Series, users: Users, path: PathLike) -> None:
+    """Answers like "group 0" hold only for the clustering that they were given under."""
+    runs = Runs(users.graph)
+    drawn_under = {run.settings["name"]: run.settings["clustering"] for run in runs.all if run.step == "sample"}
+    if (now := numbered_by(runs)) and set(map(drawn_under.get, samples.unique())) - {None, now.id}:
+        raise BadInputError(
+            f"{path} was coded under an earlier clustering, whose numbers meant other groups. "
+            "Name the clusters with `stancegraph cluster --name`, train, and put those names in the sheet."
+        )

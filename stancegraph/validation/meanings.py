@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from stancegraph.cypher.runs import Runs
+from stancegraph.cypher.runs import Run, Runs
 from stancegraph.errors import BadInputError
 from stancegraph.labels.sides import Sides
 from stancegraph.labels.topics import TOPICS
@@ -29,6 +29,14 @@ def meanings(runs: Runs, described: Mapping[str, str]) -> dict[str, str | None]:
             raise BadInputError(f'"{name}" is not a side of this study. Describe: {", ".join(sides.names)}.')
         found[side] = text
     return found
+
+
+def numbered_by(runs: Runs) -> Run | None:
+    """The clustering, if the model's sides are its numbered groups. After another, "group 0" means something else."""
+    trained, clustered = runs.current("train"), runs.current("cluster")
+    if trained and clustered and set(trained.figures["sides"]) & set(clustered.figures["names"].values()):
+        return clustered
+    return None
 
 
 def with_neutral(sides: Mapping[str, str | None]) -> dict[str, str]:

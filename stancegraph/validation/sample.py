@@ -15,7 +15,7 @@ from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import write_csv
 from stancegraph.text import no_side
 from stancegraph.validation import draws
-from stancegraph.validation.meanings import meanings, with_neutral
+from stancegraph.validation.meanings import meanings, numbered_by, with_neutral
 from stancegraph.validation.posts import POSTS_A_USER, popular_posts
 from stancegraph.validation.scores import indexes
 from stancegraph.validation.sheet import write_workbook
@@ -56,7 +56,9 @@ def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str
     drawn = drawn.with_columns(draws.codes(drawn.drop("node"))).sort("code")  # which shuffles the strata
     sheet = _sheet(users.where(pl.col("node").is_in(drawn["node"].implode())), drawn)
 
-    with recording(graph, "sample", {"size": size, "random_seed": seed}, [trained]) as run:
+    clustering, name = numbered_by(runs), drawn["code"][0][: draws.SAMPLE_LETTERS]
+    settings = {"size": size, "random_seed": seed, "name": name, "clustering": clustering and clustering.id}
+    with recording(graph, "sample", settings, [trained]) as run:
         graph.write("validate/write_draws", drawn.drop("id"))
         write_workbook(sheet, answers, xlsx)
         with replacing(csv) as draft:

@@ -22,7 +22,7 @@ from stancegraph.text import counted
 from stancegraph.validation.coders import read_listed
 from stancegraph.validation.endpoint import Endpoint, EndpointError, EndpointJudge
 from stancegraph.validation.judge import Failure, Judge
-from stancegraph.validation.meanings import meanings, with_neutral
+from stancegraph.validation.meanings import meanings, numbered_by, with_neutral
 from stancegraph.validation.posts import POSTS_A_USER, popular_posts
 from stancegraph.validation.scores import NEUTRAL, indexes, side_names
 
@@ -101,9 +101,8 @@ def zeroshot(
     labels = _vote(posts, list(sides))
     finished = labels.filter("finished")
     settings = asdict(question) | {"users": files.described(question.users), "describe": sides, "sides": list(sides)}
-    with recording(
-        graph, "zeroshot", settings | {"model": model, "endpoint": endpoint and asdict(endpoint)}, [load]
-    ) as run:
+    settings |= {"model": model, "endpoint": endpoint and asdict(endpoint)}
+    with recording(graph, "zeroshot", settings, [numbered_by(runs) or load]) as run:
         judged = Users(graph, users.table.join(finished, on="node"))
         judged.write(judged.table.select("^zeroshot_.*$"))
         stances = finished["zeroshot_stance"]

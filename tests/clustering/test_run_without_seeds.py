@@ -20,6 +20,14 @@ def test_a_polarized_debate_is_clustered_and_everyone_labelled(study):
     assert users["leaning"].count() > 4 * outcome.cluster.users
     assert pd.crosstab(users["leaning"], users["truth"]).max(axis=1).sum() / len(users) > 0.85
 
+    sheet = study.sample(10).csv
+    pd.read_csv(sheet).assign(stance=["group 0", "group 1"] * 5).to_csv(sheet, index=False)
+    assert study.evaluate(sheet).users == 10
+    study.cluster(random_seed=1)
+    study.train()
+    with pytest.raises(BadInputError, match="coded under an earlier clustering"):
+        study.evaluate(sheet)
+
 
 def test_a_debate_with_no_groups_says_so_and_invents_none(study, tmp_path):
     Debate(5000, polarized=False).posts.write_parquet(tmp_path / "posts.parquet")

@@ -38,6 +38,6 @@ def test_generated_and_real_posts_never_mix(demo, study, tmp_path):
     study.load(posts("ann: hello"))
     (tmp_path / "seeds.csv").write_text("mine")
     for occupied in (study, Study(tmp_path)):
-        with pytest.raises(StudyError, match="already holds data"):
+        with pytest.raises(StudyError, match=r"already holds data|is not this study's"):
             occupied.demo()
     assert (tmp_path / "seeds.csv").read_text() == "mine"

@@ -14,7 +14,8 @@ LINES = (
 
 
 def test_a_person_leaves_the_graph_and_the_results_and_stays_out(study):
-    study.load(posts(*LINES))
+    table = posts(*LINES).with_columns(name=pl.lit("Fan of @Zelda"), location=pl.lit("next to @zelda"))
+    study.load(table)
     study.propagate({"x": ["one"], "y": ["two"]})
     study.report(names=True)
     study.export()
@@ -31,7 +32,7 @@ def test_a_person_leaves_the_graph_and_the_results_and_stays_out(study):
     assert edges(study, "USES", "count") == {("handle:bob", "one", 1), ("handle:cat", "two", 1)}
     assert study.stances().set_index("screen_name")["heuristic_stance"]["bob"] == "x"
 
-    assert study.load(posts(*LINES)).new_posts == 0
+    assert study.load(table).new_posts == 0
     assert snapshot(study) == after
     assert study.erase("zelda").users == 0
 

@@ -38,7 +38,9 @@ B = table(
 @pytest.fixture(scope="module")
 def imported(tmp_path_factory):
     with Study(tmp_path_factory.mktemp("imported")) as study:
-        study.load(A, B, Debate(600).posts)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("stancegraph.loaders.tables.TWEETS_AT_ONCE", 100)  # as for millions, by way of the disk
+            study.load(A, B, Debate(600).posts)
         assert (study.path / ".stancegraph/neo4j/logs/admin.log").exists()
         yield study
 
