@@ -3,8 +3,8 @@
     python benchmarks/recipe.py            # congress2022
     python benchmarks/recipe.py 3000000    # that many generated tweets
 
-Loading counts the server's start on both sides. Propagation is the paper's algorithm, timed when each server
-has run it twice.
+Loading counts the server's start on both sides. Propagation is the paper's algorithm, three times over, since a
+server gets faster as it warms.
 """
 
 import sys
@@ -19,6 +19,8 @@ from stancegraph.progress import stopwatch
 sys.path.append(str(shared("baselines")))
 import neo4j_recipe
 
+STEPS = ("load", "propagate, first run", "second run", "third run")
+
 
 def seconds(work) -> float:
     elapsed = stopwatch()
@@ -29,22 +31,23 @@ def seconds(work) -> float:
 def ours(folder: Path) -> dict[str, float]:
     with scratch_study() as study:
         load = seconds(lambda: study.load(folder / "tweets.csv.gz"))
-        runs = [seconds(lambda: study.propagate(folder / "seeds.csv", preset="paper")) for _ in range(3)]
-    return {"load": load, "propagate": runs[-1]}
+        runs = [seconds(lambda: study.propagate(folder / "seeds.csv", preset="paper")) for _ in STEPS[1:]]
+    return dict(zip(STEPS, [load, *runs], strict=True))
 
 
 def recipe(folder: Path) -> dict[str, float]:
     with scratch_study() as host:
-        start = seconds(lambda: host.query("RETURN 1"))
+        start = seconds(host.start)
         server = host.status()
         with GraphDatabase.driver(
             server.uri, auth=(server.user, server.password), notifications_min_severity="OFF"
         ) as driver:
             load, runs = start + seconds(lambda: neo4j_recipe.load(driver, folder)), []
-            for _ in range(3):
+            for _ in STEPS[1:]:
                 host.query("MATCH (h:Hashtag) REMOVE h.side")
                 runs.append(seconds(lambda: neo4j_recipe.propagate(driver, folder)))
-    return {"load": load, "propagate": runs[-1]}
+        host.stop()
+    return dict(zip(STEPS, [load, *runs], strict=True))
 
 
 def main(folder: Path) -> None:
@@ -53,7 +56,7 @@ def main(folder: Path) -> None:
         [
             {"step": step, "stancegraph": f"{mine[step]:.1f} s", "recipe": f"{theirs[step]:.1f} s"}
             | {"times as fast": f"{theirs[step] / mine[step]:.1f}"}
-            for step in mine
+            for step in STEPS
         ]
     )
 

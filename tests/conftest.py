@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from stancegraph import Study
+from tests.support import empty_study
 
 # Two workers share the cores, and on graphs this small Java's slower compiler never pays for itself.
 os.environ |= {"OMP_NUM_THREADS": "1", "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
@@ -20,7 +21,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def own_server(tmp_path_factory):
     """A second server, which the tests treat as a user's own and reach by its address."""
-    with Study(tmp_path_factory.mktemp("own-server")) as host, pytest.MonkeyPatch.context() as patch:
+    with empty_study(tmp_path_factory.mktemp("own-server")) as host, pytest.MonkeyPatch.context() as patch:
         host.query("RETURN 1")
         patch.setenv("NEO4J_PASSWORD", host.status().password)
         yield host

@@ -8,6 +8,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from stancegraph import Study
+from stancegraph.database.folder import StudyFolder
+
 SHARED = Path(__file__).parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real data in ../shared")
 
@@ -17,6 +20,12 @@ KEY = "coalesce({0}.id, {0}.name, {0}.url)"
 def posts(*lines):
     """A table from lines like "ann: hello #world"."""
     return pl.DataFrame([line.split(": ", 1) for line in lines], ["screen_name", "text"], orient="row")
+
+
+def empty_study(folder):
+    """One whose own server starts at the first query."""
+    StudyFolder(folder).create()
+    return Study(folder)
 
 
 def values(study, cypher, **parameters):

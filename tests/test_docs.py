@@ -35,7 +35,7 @@ def snippets(page):
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory, demo):
     """A generated debate under the manual's names. Its study's server stays up."""
-    folder, debate = tmp_path_factory.mktemp("desk"), Debate(1500)
+    folder, debate = tmp_path_factory.mktemp("desk"), Debate(5000)
     sides = pl.col("stance").replace({"for": "pro", "against": "anti"})
     tweets = debate.posts.with_columns(
         pl.col("text").str.replace_many(RENAMED),

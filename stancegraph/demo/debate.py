@@ -1,7 +1,7 @@
 """A seeded debate with a real one's shape.
 
 Three posts in five are retweets, most users post once, a few accounts get most of the attention,
-a quarter of the posts have a hashtag, and the seed hashtags reach about one user in twenty-five.
+a quarter of the posts have a hashtag, and the seed hashtags reach 4 to 5% of the users.
 """
 
 import datetime as dt

@@ -68,7 +68,8 @@ class Study(Labelling, Grouping, Validating, Presenting):
         with self._writing():
             self._folder.own_files.check(*self._folder.results)
             loaded = self.load(*inputs, select=select, columns=columns, date_order=date_order)
-            outcome = self._label(loaded, checked, block, preset, training)
+            with self._relabelling():
+                outcome = self._label(loaded, checked, block, preset, training)
             return replace(outcome, report=self._write_report(), seconds=elapsed())
 
     def demo(self) -> Outcome:
@@ -79,7 +80,8 @@ class Study(Labelling, Grouping, Validating, Presenting):
         self._folder.create()
         with self._writing() as graph:
             loaded = load_demo(graph)
-            outcome = self._label(loaded, self.path / "seeds.csv", (), "default", {})
+            with self._relabelling():
+                outcome = self._label(loaded, self.path / "seeds.csv", (), "default", {})
             scores = self.evaluate(self.path / "gold.csv")
             return replace(outcome, evaluate=scores, report=self._write_report(), seconds=elapsed())
 

@@ -35,6 +35,7 @@ class StudyBase:
             RemoteConnection(folder, uri, user, database) if uri else EmbeddedConnection(EmbeddedServer(folder))
         )
         self._any_graph = Graph(folder, self._connection)
+        self._relabellings = 0
         weakref.finalize(self, self._any_graph.close)
 
     def __enter__(self) -> Self:
@@ -56,8 +57,7 @@ class StudyBase:
 
     def query(self, cypher: str, /, **parameters: Any) -> "pd.DataFrame":
         """Run Cypher. Pass values as parameters (`$name`), never by building the text."""
-        self._any_graph.forget_a_lost_server()
-        return self._any_graph.gateway.run_for_user(cypher, parameters)
+        return self._graph.gateway.run_for_user(cypher, parameters)
 
     def start(self) -> Status:
         """Keep the study's server up between commands, until `stop`."""
@@ -124,11 +124,16 @@ class StudyBase:
 
     @contextmanager
     def _relabelling(self) -> Iterator[Graph]:
-        """`_writing`, for a step after which stances.csv must be written again."""
+        """`_writing`, for steps after which stances.csv must be written again. Nested ones write it once."""
         with self._writing() as graph:
             self._folder.own_files.check(self._folder.stances)
-            yield graph
-            write_stances(graph)
+            self._relabellings += 1
+            try:
+                yield graph
+            finally:
+                self._relabellings -= 1
+            if not self._relabellings:
+                write_stances(graph)
 
     def _embedded_server(self) -> EmbeddedServer:
         if isinstance(self._connection, RemoteConnection):

@@ -6,7 +6,7 @@ import trustme
 from stancegraph import Study
 from stancegraph.database import home
 from stancegraph.errors import ServerError
-from tests.support import posts
+from tests.support import empty_study, posts
 
 
 def test_the_main_job_runs_over_a_routed_and_encrypted_address(tmp_path, monkeypatch):
@@ -18,7 +18,7 @@ def test_the_main_job_runs_over_a_routed_and_encrypted_address(tmp_path, monkeyp
     encrypted = {"dbms.ssl.policy.bolt.enabled": "true", "dbms.ssl.policy.bolt.base_directory": tmp_path}
     monkeypatch.setattr(home, "SETTINGS", home.SETTINGS | encrypted | {"server.bolt.tls_level": "OPTIONAL"})
 
-    with Study(tmp_path / "host") as host:
+    with empty_study(tmp_path / "host") as host:
         host.query("RETURN 1")
         monkeypatch.setenv("NEO4J_PASSWORD", host.status().password)
         with Study(tmp_path / "study", uri=host.status().uri.replace("bolt", "neo4j+s")) as study:

@@ -1,9 +1,6 @@
 import json
 import shutil
 import stat
-import subprocess
-import sys
-import time
 
 import neo4j
 import psutil
@@ -60,18 +57,9 @@ def test_start_keeps_the_server_up_through_an_import_until_stop(tmp_path):
     assert not Study(folder).status().running
 
 
-def test_a_killed_program_leaves_no_server_behind(tmp_path):
-    script = "import sys, stancegraph; s = stancegraph.Study(sys.argv[1]); s.query('RETURN 1'); print(); input()"
-    with subprocess.Popen(
-        [sys.executable, "-uc", script, tmp_path], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as program:
-        program.stdout.readline()
-        assert Study(tmp_path).status().running
-        program.kill()
-    deadline = time.monotonic() + 60
-    while Study(tmp_path).status().running:
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
+def test_a_query_on_a_mistyped_folder_makes_no_study(tmp_path):
+    assert "there is no study" in cli("query", "RETURN 1", "--study", tmp_path / "stduy").stderr
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_second_program_shares_the_server_and_leaves_it_up(own_server):

@@ -23,7 +23,7 @@ from stancegraph.errors import DiskFullError, ServerError
 from stancegraph.loaders import staging
 from stancegraph.loaders.room import Room
 from tests.faults.victim import DEBATE, javas_in, run, wait_until
-from tests.support import posts, snapshot, values
+from tests.support import empty_study, posts, snapshot, values
 
 COLLECTED = "MATCH (t:Tweet {origin: 'collected'}) RETURN count(t)"
 
@@ -78,7 +78,7 @@ def test_a_heap_that_is_too_small_is_named(own_server, tmp_path, monkeypatch):
         own_server.query("UNWIND range(1, 100000) AS i RETURN size(collect($text))", text="x" * 10**6)
 
     monkeypatch.setenv("STANCEGRAPH_MEMORY_GB", "0.08")
-    with Study(tmp_path) as study, pytest.raises(ServerError, match=r"ran out of memory.*STANCEGRAPH_MEMORY_GB"):
+    with empty_study(tmp_path) as study, pytest.raises(ServerError, match=r"ran out of memory.*STANCEGRAPH_MEMORY_GB"):
         study.query("RETURN 1")
     assert not javas_in(tmp_path)
 

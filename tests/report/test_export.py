@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from stancegraph.errors import BadInputError
+from stancegraph.errors import BadInputError, StudyError
 from tests.support import cli
 
 ODD = '=1+1,"<b>&\x07\nend'
@@ -49,7 +49,7 @@ def test_every_format_reads_back_and_the_package_repeats_the_study(labelled, new
 
 def test_an_export_replaces_earlier_exports_and_no_other_file(labelled, tmp_path):
     (tmp_path / "posts.csv").write_text("my only copy")
-    with pytest.raises(BadInputError, match=r"posts\.csv is not an earlier export"):
+    with pytest.raises(StudyError, match=r"posts\.csv was edited, or is not this study's"):
         labelled.export(out=tmp_path)
     with pytest.raises(BadInputError, match="is a file"):
         labelled.export(out=tmp_path / "posts.csv")
