@@ -1,5 +1,6 @@
 """The one way to Neo4j over Bolt: it owns the driver, the retries and the wording of failures."""
 
+import logging
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,9 @@ Row = dict[str, Any]
 
 NETWORK_RETRY_SECONDS = 30
 LOOPBACK_RETRY_SECONDS = 2
+
+# Without a handler, Python would print each of the driver's retries ahead of our one message.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Gateway:

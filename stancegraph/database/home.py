@@ -12,6 +12,7 @@ from pathlib import Path
 
 from stancegraph.database import browser, jars
 from stancegraph.database.cache import cache_folder
+from stancegraph.database.disk import is_full
 from stancegraph.database.files import write_atomically
 from stancegraph.database.java import find_java
 from stancegraph.database.memory import VARIABLE, Memory
@@ -96,6 +97,8 @@ class Home:
 
     def last_complaint(self) -> str:
         """The root cause that the last Java command logged, and where to read the rest."""
+        if is_full(self.path):
+            return "the disk is full. Make room first."
         text = self.log.read_text(errors="replace").strip()
         if re.search(r"OutOfMemoryError|Too small maximum heap|Invalid memory configuration", text):
             return f"Java ran out of memory. Close other programs, or raise {VARIABLE}.\nThe full log is {self.log}"

@@ -89,6 +89,16 @@ class EmbeddedServer:
                 self._terminate(state)
             self._my_hold.unlink(missing_ok=True)
 
+    def kill(self) -> None:
+        """The only safe end after a full disk, from which Neo4j recovers as from any crash.
+
+        A clean stop would hang, or, once there is room again, write half a transaction twice and so ruin the log.
+        """
+        if state := self.running():
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(state.process.pid).kill()
+            self._wait_for_the_end(state.process)
+
     def held_by_others(self) -> bool:
         held = False
         for file in set(self.folder.private.glob("hold-*.json")) - {self._my_hold}:
@@ -148,18 +158,18 @@ class EmbeddedServer:
         if state.process.listens_on(state.http_port):
             return state
         with working("Starting Neo4j"):
-            while java := state.process.find():
+            while state.process.find():
                 if state.process.listens_on(state.http_port):
                     return state
-                if is_full(self.home.path):  # on which Neo4j neither starts nor gives up
-                    java.kill()
                 time.sleep(0.05)
         if port_attempts and "already in use" in self.home.log.read_text(errors="replace"):
             return self._ready(self._launch(*_free_ports(), state.kept), port_attempts - 1)
         raise ServerError(f"Neo4j stopped while starting: {self.home.last_complaint()}")
 
     def _terminate(self, state: Running) -> None:
-        if java := state.process.find():
+        if is_full(self.home.path):
+            self.kill()
+        elif java := state.process.find():
             java.terminate()
         self._wait_for_the_end(state.process)
         self._state_file.unlink()

@@ -13,7 +13,7 @@ from stancegraph.database.connection import Connection, EmbeddedConnection, Remo
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.home import USER
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.errors import BadInputError, DiskFullError, MissingStepError, QueryError, StudyError
+from stancegraph.errors import BadInputError, DiskFullError, MissingStepError, StudyError
 from stancegraph.labels.stances import write_stances
 
 if TYPE_CHECKING:
@@ -118,8 +118,8 @@ class StudyBase:
             with self._folder.writing():
                 yield graph
         except DiskFullError as error:
-            if isinstance(error.__cause__, QueryError) and isinstance(self._connection, EmbeddedConnection):
-                self.stop()  # after a failed write, Neo4j takes no other until it has been restarted
+            if error.__cause__ and isinstance(self._connection, EmbeddedConnection):
+                self._connection.server.kill()  # the step's working files are gone, so the watchdog may see room
             raise
 
     @contextmanager

@@ -61,7 +61,6 @@ def test_a_disk_that_fills_up_is_named_and_nothing_is_lost(small_disk, monkeypat
             study.load(DEBATE.posts)
         ballast.unlink()
         study.load(DEBATE.posts)
-        study.start()
 
         fillings = iter([10**5])
         monkeypatch.setattr(Room, "check_graph", lambda *_: [fill(small_disk, leaving) for leaving in fillings])
@@ -70,7 +69,9 @@ def test_a_disk_that_fills_up_is_named_and_nothing_is_lost(small_disk, monkeypat
         ballast.unlink()
         study.load(more)
         assert values(study, COLLECTED) == {len(DEBATE.posts) + len(more)}
-        study.stop()
+
+        fill(small_disk, leaving=0)
+        wait_until(lambda: not javas_in(small_disk), seconds=20)
 
 
 def test_a_heap_that_is_too_small_is_named(own_server, tmp_path, monkeypatch):
