@@ -1,6 +1,6 @@
 """The default features: words, hashtags and accounts, with no model to download."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from stancegraph.features.evidence import Evidence
+from stancegraph.features.evidence import Bag, Evidence
 from stancegraph.features.vectors import (
     FloatArray,
     IntArray,
@@ -40,9 +40,9 @@ class Content:
     def of(cls, evidence: Evidence, hidden_hashtags: Iterable[str]) -> "Content":
         """Hide the hashtags that gave the labels, or a model learns those and nothing else."""
         views, terms = [], []
-        hashtags = partial(evidence.hashtags.shared, without=hidden_hashtags)
+        hashtags: Callable[[], Bag] = partial(evidence.hashtags.shared, without=hidden_hashtags)
         for kind, read in {"hashtag": hashtags, "word": evidence.words, "profile": evidence.profile_words}.items():
-            bag = read()
+            bag = read()  # one at a time, as they are large
             views.append(tfidf(bag.counts))
             terms.append(f"{kind} " + bag.items)
         return cls(side_by_side(views), np.sum([np.diff(view.indptr) > 0 for view in views], axis=0), pl.concat(terms))
