@@ -14,8 +14,8 @@ from stancegraph.text import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stancegraph.cypher.backup import BackedUp, Restored
     from stancegraph.database.connection import Status
+    from stancegraph.loaders.backup import BackedUp, Restored
     from stancegraph.study import Study
 
 

@@ -10,11 +10,11 @@ import polars as pl
 from polars._typing import PolarsDataType
 
 from stancegraph.cypher import query_text
-from stancegraph.database.connection import Connection, RemoteConnection
+from stancegraph.database.connection import Connection
 from stancegraph.database.folder import FORMAT, StudyFolder, check_format
 from stancegraph.database.gateway import Gateway, Row
 from stancegraph.errors import ServerError, StudyError
-from stancegraph.progress import working
+from stancegraph.progress import log, working
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -101,8 +101,8 @@ class Graph:
     def claim(self) -> None:
         """Mark the database as this study's, and give it the uniqueness constraints."""
         self.run("study/claim", id=self.folder.settings.id, format=FORMAT)
-        if isinstance(self.connection, RemoteConnection):
-            self.folder.remember(uri=self.connection.uri)
+        if not self.connection.server:
+            self.folder.remember(uri=self.gateway.uri)
         with working("Indexing"):
             for constraint in query_text("study/constraints").split(";")[:-1]:
                 self.gateway.run(constraint)
@@ -120,18 +120,25 @@ class Graph:
                 yield under_way.popleft().result()
 
     def _check_that_it_is_ours(self) -> None:
-        if isinstance(self.connection, RemoteConnection):
+        if not self.connection.server:
             version = self.run("study/version")[0]["version"]
             if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
-                raise ServerError(f"{self.connection.uri} runs Neo4j {version}. stancegraph needs 5.23 or later.")
-        found = self.run("study/owner")[0]
+                raise ServerError(f"{self.gateway.uri} runs Neo4j {version}. stancegraph needs 5.23 or later.")
+        found = self.run("study/owner", id=self.folder.settings.id)[0]
+        if found["id"] and found["id"] != self.folder.settings.id and self.connection.server:
+            log.warning("the study's study.json was lost. Pseudonyms start afresh, and loads forget who was erased.")
+            self.folder.remember(id=found["id"])
         if found["id"] == self.folder.settings.id:
             check_format(found["format"])
-        elif found["id"] or found["occupied"]:
-            whose = "another study" if found["id"] else "nodes with the labels that stancegraph uses"
+        elif found["id"]:
             raise StudyError(
-                f"the database at {self.gateway.uri} already holds {whose}, and was left as it is. "
-                "Use an empty database, or the --study folder that it belongs to."
+                f"the database at {self.gateway.uri} already holds another study, and was left as it is. Use an empty "
+                "one, or that study's folder. If you loaded it from a dump, run `stancegraph restore` with this --uri."
+            )
+        elif found["occupied"]:
+            raise StudyError(
+                f"the database at {self.gateway.uri} already holds nodes with the labels that stancegraph uses, "
+                "and was left as it is. Use an empty one."
             )
 
 

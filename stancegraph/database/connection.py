@@ -31,7 +31,7 @@ class EmbeddedConnection:
 
     def open(self) -> Gateway:
         folder = self.server.folder
-        if folder.exists and folder.settings.uri and not self.server.has_database:
+        if folder.exists and folder.settings.uri:
             raise StudyError(f"this study's graph is on {folder.settings.uri}. Name that server with --uri.")
         if not folder.exists:
             log.info("Making a new, empty study in %s.", folder.path)
@@ -71,10 +71,14 @@ class RemoteConnection:
     user: str
     database: str | None
     is_new = False
+    server = None
+    """There is none of the study's own."""
 
     def open(self) -> Gateway:
         if "@" in self.uri:
             raise ServerError("the address must not hold a user or password. Use --user and NEO4J_PASSWORD.")
+        if EmbeddedServer(self.folder).has_database:
+            raise StudyError(f"the study in {self.folder.path} has its own server. With --uri, use another --study.")
         password = os.environ.get("NEO4J_PASSWORD")
         if password is None:
             raise ServerError(f"{self.uri} needs a password. Put it in the variable NEO4J_PASSWORD.")

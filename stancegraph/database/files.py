@@ -12,7 +12,7 @@ import xxhash
 
 from stancegraph.errors import StudyError
 
-DRAFT = ".draft-"
+DRAFT, OUTDATED = ".draft-", ".outdated"
 
 
 @contextmanager
@@ -50,6 +50,9 @@ class OwnFiles:
     def __contains__(self, path: Path) -> bool:
         return path.is_file() and self._entry(path).exists()
 
+    def within(self, folder: Path) -> list[Path]:
+        return [path for path in sorted(folder.glob("*")) if path in self]
+
     def check(self, *paths: Path) -> None:
         """Fail unless these can be written."""
         if taken := [path for path in paths if path.exists() and path not in self]:
@@ -69,10 +72,11 @@ class OwnFiles:
 
     def set_aside(self, path: Path) -> None:
         """Rename a file that is about to stop being true."""
-        outdated = _outdated(path)
-        if path in self and outdated.exists() and outdated not in self:
+        if OUTDATED in path.suffixes or path not in self:
+            return
+        if (outdated := _outdated(path)).exists() and outdated not in self:
             path.unlink()
-        elif path in self:
+        else:
             path.replace(outdated)
 
     def delete(self, path: Path) -> None:
@@ -94,4 +98,4 @@ class OwnFiles:
 
 
 def _outdated(path: Path) -> Path:
-    return path.with_suffix(f".outdated{path.suffix}")
+    return path.with_suffix(OUTDATED + path.suffix)

@@ -41,6 +41,7 @@ class StudyFolder:
         self.cache = self.private / "cache"
         self.own_files = OwnFiles(self.private / "written")
         self.stances, self.report = self.results = self.path / "stances.csv", self.path / "report.html"
+        self.exports = self.path / "export"
         self._settings_file = self.private / "study.json"
 
     @property
@@ -73,7 +74,10 @@ class StudyFolder:
             check_format(stored["format"])
             return msgspec.convert(stored, Settings)
         except (msgspec.MsgspecError, KeyError, TypeError) as error:
-            raise StudyError(f"{self._settings_file} is damaged. Restore it from a backup.") from error
+            raise StudyError(
+                f"{self._settings_file} is damaged. Put a copy back, or delete it: the graph is kept, "
+                "but not the key behind pseudonyms and erasures."
+            ) from error
 
     def secret_key(self) -> str:
         """Made at first use. Hold `writing` around that."""

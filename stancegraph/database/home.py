@@ -1,4 +1,4 @@
-"""A Neo4j home folder: its configuration, its first password and the Java commands that run on it."""
+"""A Neo4j home folder: its configuration, its password and the Java commands that run on it."""
 
 import hashlib
 import json
@@ -56,15 +56,22 @@ class Home:
             folder.mkdir(parents=True, exist_ok=True)
         (self.path / "conf" / "neo4j.conf").write_text("".join(lines))
 
-    def set_first_password(self, password: str) -> None:
-        """Do what `neo4j-admin dbms set-initial-password` does, without the password in any arguments."""
-        salt, iterations = secrets.token_bytes(32), 1024
+    def set_password(self, password: str) -> None:
+        """Do what `neo4j-admin dbms set-initial-password` does, without the password in any arguments.
+
+        If it has changed, the system database is made afresh. That holds the users, and none of the graph.
+        """
+        file, iterations = self.data / "dbms" / "auth.ini", 1024
+        salt = hashlib.sha256(b"salt" + password.encode()).digest()  # the password is random, and this study's alone
         digest = salt + password.encode()
         for _ in range(iterations):
             digest = hashlib.sha256(digest).digest()
-        (self.data / "dbms").mkdir(parents=True, exist_ok=True)
-        line = f"{USER}:SHA-256,{digest.hex()},{salt.hex()},{iterations}:\n"
-        write_atomically(self.data / "dbms" / "auth.ini", line.encode())
+        line = f"{USER}:SHA-256,{digest.hex()},{salt.hex()},{iterations}:\n".encode()
+        if not (file.exists() and file.read_bytes() == line):
+            for system in self.data.glob("*/system"):
+                shutil.rmtree(system)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(file, line)
 
     def java_command(self, main_class: str, memory: Memory) -> list[str]:
         """The first run of each class saves the classes that it loaded, which halves later start-ups."""

@@ -35,6 +35,6 @@ class Memory:
 def _machine_bytes() -> int:
     if not (given := os.environ.get(VARIABLE)):
         return psutil.virtual_memory().total
-    if not given.replace(".", "", 1).isdecimal() or not float(given):
-        raise BadInputError(f'{VARIABLE} cannot be "{given}". Give a number of gigabytes, such as 16.')
+    if not given.replace(".", "", 1).isdecimal() or float(given) < 1:
+        raise BadInputError(f'{VARIABLE} cannot be "{given}". Give a number of gigabytes from 1 up, such as 16.')
     return int(float(given) * 2**30)

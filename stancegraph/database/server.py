@@ -25,6 +25,8 @@ from stancegraph.progress import working
 
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 STOP_PATIENCE_SECONDS = 300
+INSTALLED_IN = Path(__file__).parents[2]
+"""Where the watchdog runs. In the user's folder, it would import any random.py or secrets.py that lies there."""
 
 
 class Running(msgspec.Struct, frozen=True):
@@ -67,7 +69,12 @@ class EmbeddedServer:
 
     def hold(self, keep: bool = False) -> Running:
         """Have the server up until `release`, or with `keep` until `stop`."""
-        with self._lock:
+        try:
+            turn = self._lock.acquire(timeout=2)
+        except Timeout:
+            with working("Waiting for another command on this study"):
+                turn = self._lock.acquire()
+        with turn:
             write_atomically(self._my_hold, msgspec.json.encode(Process.of(os.getpid())))
             state = self._ready(self.running() or self._launch(*_free_ports(), kept=False))
             return self._save(msgspec.structs.replace(state, kept=True)) if keep else state
@@ -145,13 +152,13 @@ class EmbeddedServer:
         )
         command = self.home.java_command(MAIN_CLASS, memory)
         command += [f"--home-dir={self.home.path}", f"--config-dir={self.home.path / 'conf'}"]
-        self.home.set_first_password(self.folder.settings.password)
+        self.home.set_password(self.folder.settings.password)
         java = Process.detached(command, self.home.path, self.home.log)
         try:
             return self._save(Running(java, bolt_port, http_port, kept))
         finally:
             watchdog = ["-m", "stancegraph.database.watchdog", self.folder.path, java.pid, java.began]
-            Process.detached([sys.executable, *map(str, watchdog)], Path.cwd(), Path(os.devnull))
+            Process.detached([sys.executable, *map(str, watchdog)], INSTALLED_IN, Path(os.devnull))
 
     def _ready(self, state: Running, port_attempts: int = 3) -> Running:
         """Wait for as long as the process lives: recovering from a crash can take minutes."""

@@ -20,6 +20,8 @@ from stancegraph.progress import log, stopwatch, working
 from stancegraph.text import counted
 
 TEXTS_A_SAVE = 1024
+MOST_UNDER_WAY = 2**20
+"""Texts that were handed out before the last so many are in the cache."""
 TRIAL_TEXTS = 64
 CACHE_BYTES_A_TEXT = 32
 
@@ -86,7 +88,7 @@ def _new_chunks(pages: Pages, cache: TextCache) -> Iterator[pl.DataFrame]:
     handed_out = pl.DataFrame(schema={"key": pl.Int64})
     for page in pages():
         new = _uncached(page, cache).join(handed_out, on="key", how="anti")
-        handed_out = pl.concat([handed_out, new.select("key")])
+        handed_out = pl.concat([handed_out, new.select("key")]).tail(MOST_UNDER_WAY)
         yield from new.sort(pl.col("text").str.len_bytes(), "key").iter_slices(TEXTS_A_SAVE)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import socket
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,6 +39,8 @@ def spread(
         if not (workers := int(resources.get(kind, 0))):
             raise RayClusterError(f"the Ray cluster at {address} has no CPU to offer. Start a worker node.")
         log.info("The Ray cluster shares that among %s.", counted(workers, kind))
+        if not ray.available_resources().get(kind):
+            log.warning("other jobs hold all of them, so this waits for one.")
         while tables := list(islice(remaining, CHUNKS_A_ROUND)):
             encoded = ray.data.from_arrow(tables).map_batches(
                 _Worker,
@@ -71,8 +74,9 @@ def connected(address: str) -> Iterator[None]:
     try:
         yield
     except ray.exceptions.RayError as error:
+        causes = re.findall(r"\w+Error: (.+)", str(error)) or str(error).strip().splitlines()
         raise RayClusterError(
-            f"the Ray cluster failed: {str(error).strip().splitlines()[-1]}\n"
+            f"the Ray cluster failed: {causes[-1]}\n"
             "Each node needs stancegraph and the model. What is encoded so far is kept."
         ) from error
     finally:
@@ -82,14 +86,16 @@ def connected(address: str) -> Iterator[None]:
 
 def _connect(address: str) -> None:
     os.environ.setdefault("RAY_gcs_server_port_wait_time_s", "1")
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     try:
         if address != "auto":
             host, _, port = address.rpartition(":")
             socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, ray.exceptions.RayError) as error:
         raise RayClusterError(
-            f"no Ray cluster that this machine has joined answers at {address}. Check it with `ray status`."
+            f"no Ray cluster that this machine has joined answers at {address}. Check it with `ray status`.\n"
+            f"The cause: {error}"
         ) from error
     ray.data.DataContext.get_current().enable_progress_bars = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)

@@ -2,8 +2,10 @@
 
 import timeit
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -23,10 +25,12 @@ def choose_device(name: str) -> torch.device:
     accelerator = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
     if name == "auto":
         return accelerator or torch.device("cpu")
-    try:
-        return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError) as error:
-        raise BadInputError(f'the device "{name}" is not available here. Use --device auto or cpu.') from error
+    with suppress(RuntimeError):
+        device = torch.device(name)
+        is_there = accelerator and device.type == accelerator.type
+        if device.type == "cpu" or (is_there and (device.index or 0) < torch.accelerator.device_count()):
+            return device
+    raise BadInputError(f'the device "{name}" is not available here. Use --device auto or cpu.')
 
 
 def fastest_precision(device: torch.device) -> torch.dtype:
@@ -112,7 +116,8 @@ class TextModel:
             from stancegraph.features.ray_cluster import spread
 
             use_gpus = self.device != "cpu"
-            return spread(self.ray, use_gpus, TextModel(self.name, self.task, "auto" if use_gpus else "cpu"), chunks)
+            name = str(Path(self.name).absolute()) if Path(self.name).is_dir() else self.name
+            return spread(self.ray, use_gpus, TextModel(name, self.task, "auto" if use_gpus else "cpu"), chunks)
         return ((chunk, self(chunk["text"].to_list())) for chunk in chunks)
 
     @torch.inference_mode()

@@ -8,6 +8,8 @@ from threadpoolctl import threadpool_limits
 from stancegraph.features.vectors import BoolArray, FloatArray, IntArray
 
 MOST_USERS = 50_000
+USER_WEIGHT = 3.0
+"""Against the penalty. It is the parameter that scikit-learn calls C before 1.10, and 1 / alpha from then on."""
 
 
 class ContentModel:
@@ -28,7 +30,8 @@ class ContentModel:
         if not self.rows[users].nnz:
             return np.zeros((len(labels), sides), np.float32)
         with threadpool_limits(1):
-            model = LogisticRegression(C=3, class_weight="balanced", max_iter=500).fit(self.rows[users], labels[users])
+            model = LogisticRegression(class_weight="balanced", max_iter=500)
+            model.fit(self.rows[users], labels[users], sample_weight=np.full(len(users), USER_WEIGHT))
         weights, bias = model.coef_.T, model.intercept_
         if sides == 2:  # scikit-learn keeps only the second side's
             weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]

@@ -1,4 +1,4 @@
-"""The choices of a training. This module imports no library, so a slip is found before a long load."""
+"""The choices of a training. By default this imports no library, and a slip is found before a long load."""
 
 import re
 from dataclasses import asdict, dataclass, replace
@@ -40,6 +40,18 @@ class ModelSettings:
         if self.ray and not find_spec("ray"):
             raise missing_extra("ray")
         return replace(self, encoder=encoder, sentiment=sentiment)
+
+    def check_machines(self) -> None:
+        """Fail now if the device or the Ray cluster is not to be had."""
+        if self.device != "auto":
+            from stancegraph.features.transformers import choose_device
+
+            choose_device(self.device)
+        if self.ray:
+            from stancegraph.features.ray_cluster import connected
+
+            with connected(self.ray):
+                pass
 
     def recorded(self) -> dict[str, Any]:
         """What it takes to repeat the training on any machine."""

@@ -11,7 +11,6 @@ from stancegraph.cypher.runs import Run, Runs, recording
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
-from stancegraph.features.transformers import choose_device
 from stancegraph.gnn.inputs import Inputs, gather
 from stancegraph.gnn.prediction import Prediction, predict
 from stancegraph.gnn.settings import ModelSettings
@@ -40,7 +39,7 @@ class Trained:
 def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude: PathLike | None) -> Trained:
     """`settings` are resolved."""
     elapsed, runs = stopwatch(), Runs(graph)
-    choose_device(settings.device)
+    settings.check_machines()
     load = runs.require("load")
     everyone = Users(graph)
     included = np.ones(len(everyone), bool)

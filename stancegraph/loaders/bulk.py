@@ -22,16 +22,16 @@ ARRAY_SEPARATOR = "\x1f"
 def write(posts: pl.LazyFrame, server: EmbeddedServer, scratch: Path) -> None:
     """The database is built aside and moved in whole, so an import that is cut short leaves no trace.
 
-    The staged posts are deleted on the way, to make room.
+    Other commands wait meanwhile. The staged posts are deleted on the way, to make room.
     """
     files, built = _ImportFiles(scratch / "import"), Home(scratch / "neo4j", server.tool_log)
-    with working("Building the graph's tables"):
-        files.add_all(_tables(posts), server.folder.settings.id)
-    for staged in scratch.rglob("*.ipc"):
-        staged.unlink()
-    with working("Importing into Neo4j"):
-        admin.import_files(built, files.folder, files.nodes, files.relationships, ARRAY_SEPARATOR)
     with server.paused():
+        with working("Building the graph's tables"):
+            files.add_all(_tables(posts), server.folder.settings.id)
+        for staged in scratch.rglob("*.ipc"):
+            staged.unlink()
+        with working("Importing into Neo4j"):
+            admin.import_files(built, files.folder, files.nodes, files.relationships, ARRAY_SEPARATOR)
         server.adopt(built)
 
 

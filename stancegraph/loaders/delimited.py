@@ -39,9 +39,9 @@ class RegularBlocks:
             if not (text := whole.str.join()).str.contains(self._regular, strict=False).item():
                 self.unread = chain(block, self.unread)
                 return
-            cells = pl.read_csv(
-                text.cast(pl.Binary).item(), has_header=False, separator=self._separator, schema=self._schema
-            )
+            # Under a header of ours, Polars cannot take the first cell for a byte order mark or a compressed file.
+            table = f"{self._separator.join(self._schema)}\n".encode() + text.cast(pl.Binary).item()
+            cells = pl.read_csv(table, separator=self._separator, schema=self._schema)
             spaced = [column.name for column in cells if column.str.starts_with(" ").any()]
             cells = cells.with_columns(pl.col(spaced).str.strip_chars_start(" ")).fill_null("").rechunk()
             yield ends.shift(fill_value=0) + self.number, cells

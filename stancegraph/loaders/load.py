@@ -8,7 +8,6 @@ import polars as pl
 
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
-from stancegraph.database.connection import EmbeddedConnection
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.loaders import bolt, bulk, conflicts, erasure, repeats, summary
 from stancegraph.loaders.ids import MADE_UP
@@ -38,7 +37,6 @@ def load(
         staging = Staging(scratch, columns, date_order, room.check_forecast)
         posts = selection.apply(erasure.without_erased(staging.read(inputs), graph.folder)).with_row_index("row")
         contents = summary.count(staging, posts)
-        room.check_graph(contents.posts_with_embedded, staging.text_bytes_a_post)
         settings = {"inputs": _described(staging), "fingerprint": fingerprint, **options}
 
         before, changes = 0, None
@@ -49,6 +47,7 @@ def load(
             return summary.Loaded(**vars(contents), **counts, seconds=elapsed())
 
         if server := _server_with_nothing_to_lose(graph):
+            room.check_graph(contents.posts_with_embedded, staging.text_bytes_a_post)
             conflicts.check_ids_are_not_row_numbers(posts, None)
             graph.disconnect()
             bulk.write(posts, server, scratch)
@@ -57,6 +56,7 @@ def load(
             before, changes = _compared(graph, posts, settings)
             if not changes and Runs(graph).current("load"):
                 return summed_up()
+            room.check_addition(len(changes.tables.tweets), staging.text_bytes_a_post)
         with recording(graph, "load", settings) as run:
             if changes is not None:
                 bolt.write(graph, changes, scratch)
@@ -71,10 +71,8 @@ def missing(graph: Graph) -> list[str]:
 
 def _server_with_nothing_to_lose(graph: Graph) -> EmbeddedServer | None:
     """The study's own server, if its database may be replaced by a bulk import."""
-    if not isinstance(graph.connection, EmbeddedConnection):
-        return None
     server = graph.connection.server
-    return server if graph.is_empty() and not server.held_by_others() else None
+    return server if server and graph.is_empty() and not server.held_by_others() else None
 
 
 def _compared(graph: Graph, posts: pl.LazyFrame, settings: Mapping[str, Any]) -> tuple[int, bolt.Changes]:

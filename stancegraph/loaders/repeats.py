@@ -1,4 +1,4 @@
-"""A load that was done before is known without reading, so that `run` can be repeated with other seeds."""
+"""A repeat of the last load is known without reading, so that `run` can be repeated with other seeds."""
 
 import hashlib
 import json
@@ -27,18 +27,15 @@ def fingerprint(inputs: Inputs, selection: Selection, options: Mapping[str, obje
 
 
 def already_loaded(graph: Graph, fingerprint: str | None) -> summary.Loaded | None:
-    """What that load found, provided that the graph has lost no post since."""
-    if not fingerprint or graph.connection.is_new:
-        return None
-    runs = Runs(graph)
-    same = [run for run in runs.all if run.complete and run.settings.get("fingerprint") == fingerprint]
-    if not (same and (latest := runs.current("load"))):
+    """What the last load found, if this one is the same and the graph has lost no post since."""
+    last = None if graph.connection.is_new else Runs(graph).current("load")
+    if not (last and fingerprint and last.settings["fingerprint"] == fingerprint):
         return None
     size = graph.run("study/size")[0]
-    if size["tweets"] != latest.figures["stored_tweets"]:
+    if size["tweets"] != last.figures["stored_tweets"]:
         return None
     log.info("These files are in the study already.")
-    found = msgspec.convert(same[-1].figures, summary.Loaded)
-    loaded = replace(found, new_posts=0, posts_before=size["posts"], stored_tweets=size["tweets"])
+    found = msgspec.convert(last.figures, summary.Loaded)
+    loaded = replace(found, new_posts=0, posts_before=size["posts"])
     summary.warn(loaded)
     return loaded

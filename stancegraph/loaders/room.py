@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stancegraph.cypher.graph import Graph
-from stancegraph.database.connection import EmbeddedConnection
 from stancegraph.database.disk import require_room
 from stancegraph.database.files import size_of
 from stancegraph.loaders.staging import Forecast
@@ -24,8 +23,8 @@ class Room:
 
     @classmethod
     def of(cls, graph: Graph, scratch: Path, keeps_everything: bool) -> "Room":
-        store = graph.connection.server.home.data if isinstance(graph.connection, EmbeddedConnection) else None
-        return cls(graph.folder.path, scratch, store, keeps_everything)
+        server = graph.connection.server
+        return cls(graph.folder.path, scratch, server.home.data if server else None, keeps_everything)
 
     def check_forecast(self, forecast: Forecast) -> None:
         job = f"reading some {forecast.posts:,.0f} posts"
@@ -36,6 +35,9 @@ class Room:
     def check_graph(self, posts: float, text_bytes_a_post: float) -> None:
         """Posts that are stored may be among these, and staged ones make way for the store, so both are taken off."""
         if self.store:
-            taken = size_of(self.store) + size_of(self.scratch)
+            self.check_addition(posts, text_bytes_a_post, taken=size_of(self.store) + size_of(self.scratch))
+
+    def check_addition(self, posts: float, text_bytes_a_post: float, taken: int = 0) -> None:
+        if self.store:
             needed = posts * (BYTES_A_POST + BYTES_A_TEXT_BYTE * text_bytes_a_post) - taken
             require_room(self.folder, needed, f"loading some {posts:,.0f} posts")

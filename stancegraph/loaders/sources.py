@@ -50,18 +50,25 @@ class Source:
     @contextmanager
     def open(self, advance: Callable[[float], None] = lambda _: None) -> Iterator[BinaryIO]:
         """The decompressed bytes. Reading calls `advance` with the number of stored bytes consumed."""
-        try:
-            stored = self.open_stored()
-        except (OSError, RuntimeError, zipfile.BadZipFile) as error:
-            raise BadInputError(f"cannot open {self.name}: {error}.") from error
-        metered = io.BufferedReader(_Metered(stored, advance))
-        with stored, xopen.xopen(metered, "rb", threads=0) as content:
-            yield content
+        with (
+            self._stored() as stored,
+            xopen.xopen(io.BufferedReader(_Metered(stored, advance)), "rb", threads=0) as data,
+        ):
+            yield data
 
     @cached_property
     def sha256(self) -> str:
-        with self.open_stored() as stored:
-            return hashlib.file_digest(cast(io.BufferedReader, stored), "sha256").hexdigest()
+        """Of as much as can be read."""
+        digest = hashlib.sha256()
+        with self._stored() as stored, suppress(*ARCHIVE_DAMAGE):
+            hashlib.file_digest(cast(io.BufferedReader, stored), lambda: digest)
+        return digest.hexdigest()
+
+    def _stored(self) -> IO[bytes]:
+        try:
+            return self.open_stored()
+        except (OSError, RuntimeError, zipfile.BadZipFile) as error:
+            raise BadInputError(f"cannot open {self.name}: {error}.") from error
 
 
 class _Metered(io.RawIOBase):

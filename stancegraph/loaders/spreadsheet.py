@@ -160,7 +160,8 @@ class _Header:
     def over(self, lines: pl.Series, columns: Sequence[pl.Series]) -> pl.DataFrame:
         """The named columns, without the header that files joined end to end repeat."""
         table = pl.DataFrame({name: columns[index] for name, index in self.named.items()})
-        repeats = pl.all_horizontal(table[name] == self.cells[index] for name, index in self.named.items())
+        bare = [columns[0].str.strip_chars('\ufeff"'), *columns[1:]]  # each of those files may have a byte order mark
+        repeats = pl.all_horizontal(bare[index] == self.cells[index] for index in self.named.values())
         return table.insert_column(0, lines.alias(LINE)).filter(~repeats)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, cycle
+from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
@@ -61,15 +61,11 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
             exporter.write_arrays()
         if "replication" in formats:
             exporter.write_replication()
-    others = (file for file in files_in(folder) if file not in exporter.written)
-    if pseudonymize and (earlier := [file.name for file in others if file in graph.folder.own_files]):
-        log.warning("%s also holds earlier exports, which may name people: %s", folder, ", ".join(earlier))
+    if pseudonymize:
+        earlier = [file.name for file in graph.folder.own_files.within(folder) if file not in exporter.written]
+        if earlier:
+            log.warning("%s also holds earlier results, which may name people: %s", folder, ", ".join(earlier))
     return Exported(exporter.written, elapsed())
-
-
-def files_in(folder: Path) -> list[Path]:
-    """All that an export to this folder can write."""
-    return [folder / name for name in chain(*FILES.values())]
 
 
 class _Exporter:

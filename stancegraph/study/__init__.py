@@ -62,7 +62,8 @@ class Study(Labelling, Grouping, Validating, Presenting):
         elapsed = stopwatch()
         checked = by_side(read_seeds(seeds)) if seeds is not None else None
         inspect.signature(self.train).bind(**training)  # a slip should not cost a whole load first
-        ModelSettings(preset, **{name: training[name] for name in training.keys() & vars(ModelSettings())}).resolved()
+        chosen = {name: training[name] for name in training.keys() & vars(ModelSettings())}
+        ModelSettings(preset, **chosen).resolved().check_machines()
         check_files(*map(training.get, ("labels", "profile_rules", "exclude")))
         self._folder.create()
         with self._writing():

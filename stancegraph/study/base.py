@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from stancegraph.cypher.backup import BackedUp, Restored, backup, restore
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs
 from stancegraph.database.connection import Connection, EmbeddedConnection, RemoteConnection, Status
@@ -15,6 +14,7 @@ from stancegraph.database.home import USER
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import BadInputError, DiskFullError, MissingStepError, StudyError
 from stancegraph.labels.stances import write_stances
+from stancegraph.loaders.backup import BackedUp, Restored, backup, restore
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,13 +78,15 @@ class StudyBase:
             return backup(graph, self._embedded_server(), Path(file).expanduser().absolute())
 
     def restore(self, file: str | Path) -> Restored:
-        """Fill this study, which must be new or empty, from a backup."""
-        server, dump = self._embedded_server(), Path(file).expanduser()
-        if not dump.is_file():
+        """Fill this study, which must be new or empty, from a backup.
+
+        On a server of your own, load the dump with neo4j-admin first. This then makes the folder that study's.
+        """
+        if not (dump := Path(file).expanduser()).is_file():
             raise BadInputError(f"there is no file {file}. Check the path.")
         self._folder.create()
         with self._writing() as graph:
-            restored = restore(graph, server, dump)
+            restored = restore(graph, dump)
             if Runs(graph).current("load") and not self._folder.stances.exists():
                 write_stances(graph)
         return restored
@@ -96,8 +98,12 @@ class StudyBase:
     @property
     def _graph(self) -> Graph:
         """The graph of a study that exists: a mistyped folder should not become a new one."""
-        if isinstance(self._connection, EmbeddedConnection) and not self._folder.exists:
-            raise MissingStepError(f"there is no study in {self.path}. Run `stancegraph load` first, or check --study.")
+        if (server := self._connection.server) and not self._folder.exists:
+            if not server.has_database:
+                raise MissingStepError(
+                    f"there is no study in {self.path}. Run `stancegraph load` first, or check --study."
+                )
+            self._folder.create()
         self._any_graph.forget_a_lost_server()
         return self._any_graph
 
@@ -118,7 +124,7 @@ class StudyBase:
             with self._folder.writing():
                 yield graph
         except DiskFullError as error:
-            if error.__cause__ and isinstance(self._connection, EmbeddedConnection):
+            if error.__cause__ and self._connection.server:
                 self._connection.server.kill()  # the step's working files are gone, so the watchdog may see room
             raise
 
@@ -136,6 +142,6 @@ class StudyBase:
                 write_stances(graph)
 
     def _embedded_server(self) -> EmbeddedServer:
-        if isinstance(self._connection, RemoteConnection):
+        if not self._connection.server:
             raise BadInputError("only the study's own server can be managed from here. Use neo4j-admin on yours.")
         return self._connection.server

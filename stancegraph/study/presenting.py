@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stancegraph.database.connection import EmbeddedConnection
 from stancegraph.errors import BadInputError
 from stancegraph.loaders import erasure
 from stancegraph.loaders.sources import PathLike
@@ -60,21 +59,19 @@ class Presenting(StudyBase):
             return export(
                 graph,
                 formats or ["csv"],
-                Path(out).expanduser() if out else self.path / "export",
+                Path(out).expanduser() if out else self._folder.exports,
                 pseudonymize,
                 most_users,
             )
 
     def erase(self, *users: str) -> erasure.Erased:
         """Remove people, named by id or handle, from the graph, the results and the caches, and from later loads."""
-        from stancegraph.report.export import files_in
-
         if not users:
             raise BadInputError("name the users to erase, by id or handle.")
         had_report = self._folder.report in self._folder.own_files
         with self._relabelling() as graph:
             erased = erasure.erase(graph, [str(user) for user in users])
-            for file in files_in(self.path / "export"):
+            for file in self._folder.own_files.within(self._folder.exports):
                 self._folder.own_files.delete(file)
             if had_report:
                 self._write_report()
@@ -93,5 +90,5 @@ class Presenting(StudyBase):
 
         with self._writing() as graph:
             labels, saved_queries = colour_sides(graph), write_saved_queries(graph.folder)
-        status = self.start() if isinstance(self._connection, EmbeddedConnection) else self.status()
+        status = self.start() if self._connection.server else self.status()
         return Browsing(**vars(status), labels=labels, saved_queries=saved_queries)

@@ -59,6 +59,7 @@ def test_inspect_and_explain_read_well(demo):
         (["propagate", "--side", "pro"], "--side takes SIDE=TAG,TAG"),
         (["propagate", "--topic", "tea"], "Choose from: guns, climate"),
         (["run", "nowhere.csv", "--labels", "typo.csv"], "there is no file typo.csv"),
+        (["run", "nowhere.csv", "--device", "meta"], 'the device "meta" is not available'),
         (["status"], "there is no study"),
         (["query", "RETURN 1", "--uri", "nonsense"], "is not a Neo4j address"),
     ],

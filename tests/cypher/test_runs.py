@@ -75,8 +75,15 @@ def test_a_database_that_is_not_this_studys_is_refused_and_left_alone(study, own
 
 def test_other_data_on_a_users_server_is_kept(study, own_server):
     own_server.query("CREATE (:Recipe {name: 'soup', stance: 'hot'})")
-    study.run(POSTS, seeds=SEEDS)
-    assert values(study, "MATCH (n:Recipe) RETURN n.name, n.stance") == {("soup", "hot")}
+    study.load(POSTS)
+    own_server.query("MATCH (u:User), (r:Recipe) CREATE (u)-[:USES]->(r), (u)-[:INTERACTS]->(r), (:Study {title: 'A'})")
+    theirs = "MATCH (n:Recipe) RETURN size(keys(n)), n.name, n.stance, COUNT { (n)--() }"
+    before = values(study, theirs)
+
+    study.run(posts("ann: one more #yes"), seeds=SEEDS)
+    study.export()
+
+    assert values(study, theirs) == before
 
 
 def test_a_study_on_a_users_server_goes_there_only_when_asked(study):

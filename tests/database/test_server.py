@@ -1,6 +1,7 @@
 import json
 import shutil
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import neo4j
 import psutil
@@ -11,6 +12,7 @@ from stancegraph.database.folder import StudyFolder
 from stancegraph.database.memory import Memory
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import StudyError
+from tests.faults.victim import wait_until
 from tests.support import cli, posts, values
 
 GIGABYTE = 2**30
@@ -43,8 +45,11 @@ def test_start_keeps_the_server_up_through_an_import_until_stop(tmp_path):
     folder = tmp_path / "étude à 2"
     started = json.loads(cli("start", "--study", folder, "--json").stdout)
     try:
-        with Study(folder) as study:
-            study.load(posts("ann: hello"))
+        with Study(folder) as study, Study(folder) as reader, ThreadPoolExecutor() as pool:
+            loading = pool.submit(study.load, posts("ann: hello"))
+            wait_until(lambda: any(folder.rglob("scratch/*/import/*.csv")))
+            assert values(reader, "MATCH (t:Tweet) RETURN t.text") == {"hello"}
+            loading.result()
         assert json.loads(cli("status", "--study", folder, "--json").stdout) == started
         java = java_of(study)
 

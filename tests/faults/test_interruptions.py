@@ -12,7 +12,7 @@ import pytest
 from stancegraph import Study
 from stancegraph.database.jars import Jar, install
 from stancegraph.errors import ServerError
-from tests.faults.victim import DEBATE, MOMENTS, interrupted, javas_in, run, strike_at, wait_until
+from tests.faults.victim import DEBATE, MOMENTS, TWEET_BATCH, interrupted, javas_in, run, strike_at, wait_until
 from tests.support import snapshot, values
 
 SIGNALS = pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
@@ -23,9 +23,10 @@ CONFIDENCES = "MATCH (u:User) WHERE u.confidence IS NOT NULL RETURN u.id, u.conf
 def test_python_ends_at_each_stage_and_the_same_command_then_finishes(how, undisturbed, study):
     for moment in MOMENTS:
         assert interrupted(study.path, study.status().uri, moment, how) % 256 == -how % 256
-        assert values(study, "MATCH (t:Tweet {origin: 'collected'}) RETURN count(t)") == {len(DEBATE.posts)}
+        stored = TWEET_BATCH if moment == "posts" else len(DEBATE.posts)
+        assert values(study, "MATCH (t:Tweet {origin: 'collected'}) RETURN count(t)") == {stored}
         assert not values(study, "MATCH (run:Run {step: 'train', current: true}) RETURN run.id")
-        if moment != "load":
+        if moment not in ("posts", "counts"):
             assert study.stances()["leaning"].isna().all()
 
     run(study, DEBATE.posts)
@@ -56,7 +57,7 @@ def test_an_import_is_cut_short_in_each_way_and_then_the_server_dies_at_each_sta
         threading.Thread(target=kill_java).start()
         with pytest.raises(ServerError, match="the bulk import failed, and the study is unchanged"):
             study.load(DEBATE.posts)
-        assert study.load(DEBATE.posts[:300]).new_posts == 300
+        assert study.load(DEBATE.posts[:100]).new_posts == 100
 
         for moment in MOMENTS:
             with pytest.MonkeyPatch.context() as patch:

@@ -17,10 +17,11 @@ from stancegraph import Study
 from stancegraph.database import server
 from stancegraph.database.cache import cache_folder
 from stancegraph.database.folder import StudyFolder
+from stancegraph.database.memory import Memory
 from stancegraph.database.processes import Process
 from stancegraph.demo.debate import Debate
 from stancegraph.errors import DiskFullError, ServerError
-from stancegraph.loaders import staging
+from stancegraph.loaders import room, staging
 from stancegraph.loaders.room import Room
 from tests.faults.victim import DEBATE, javas_in, run, wait_until
 from tests.support import empty_study, posts, snapshot, values
@@ -62,8 +63,14 @@ def test_a_disk_that_fills_up_is_named_and_nothing_is_lost(small_disk, monkeypat
         ballast.unlink()
         study.load(DEBATE.posts)
 
+        with monkeypatch.context() as patch:
+            patch.setattr(room, "BYTES_A_POST", 50_000)
+            fill(small_disk, leaving=100 * 10**6)
+            with pytest.raises(DiskFullError, match="loading some 5,"):
+                study.load(more)
+
         fillings = iter([10**5])
-        monkeypatch.setattr(Room, "check_graph", lambda *_: [fill(small_disk, leaving) for leaving in fillings])
+        monkeypatch.setattr(Room, "check_addition", lambda *_: [fill(small_disk, leaving) for leaving in fillings])
         with pytest.raises(DiskFullError, match="is full"):  # as if another program filled it, just after the check
             study.load(more)
         ballast.unlink()
@@ -78,7 +85,7 @@ def test_a_heap_that_is_too_small_is_named(own_server, tmp_path, monkeypatch):
     with pytest.raises(ServerError, match=r"ran out of memory.*STANCEGRAPH_MEMORY_GB"):
         own_server.query("UNWIND range(1, 100000) AS i RETURN size(collect($text))", text="x" * 10**6)
 
-    monkeypatch.setenv("STANCEGRAPH_MEMORY_GB", "0.08")
+    monkeypatch.setattr(Memory, "sized", lambda *_: Memory(heap_mb=16, page_cache_mb=10))
     with empty_study(tmp_path) as study, pytest.raises(ServerError, match=r"ran out of memory.*STANCEGRAPH_MEMORY_GB"):
         study.query("RETURN 1")
     assert not javas_in(tmp_path)
@@ -88,8 +95,7 @@ def test_a_taken_port_stale_records_and_a_damaged_cache_are_got_past(own_server,
     cache, folder = tmp_path / "cache", StudyFolder(tmp_path / "study")
     shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("conda", "*.jsa"), symlinks=True)
     monkeypatch.setenv("STANCEGRAPH_CACHE", str(cache))
-    for damaged in cache.glob("browser-*.jar"):
-        damaged.write_bytes(b"cut sh")
+    max(cache.glob("browser-*.jar"), key=os.path.getmtime).write_bytes(b"cut sh")
     folder.create()
     (folder.private / "write.lock").write_text("left behind")
     (folder.private / "hold-damaged.json").write_text("{")

@@ -37,6 +37,7 @@ def test_results_that_the_user_has_edited_are_theirs(study):
 
     assert {file.read_text() for file in edited} == {"my notes"}
     assert not (study.path / "report.html").exists()
+    assert [file.name for file in study.path.glob("export/posts*")] == ["posts.outdated.csv"]
 
 
 def test_a_reader_never_gets_parts_of_two_results(study, monkeypatch):
@@ -70,3 +71,8 @@ def test_files_that_are_loaded_already_are_not_read_again_unless_posts_are_gone(
     study.query("MATCH (t:Tweet {text: 'trees'}) DETACH DELETE t")
     study.load(file)
     assert len(study.query("MATCH (t:Tweet) RETURN t.id")) == 3
+
+    study.query("MATCH (t:Tweet {text: 'trees'}) DETACH DELETE t")
+    study.load(posts("dan: #no"))
+    study.load(file)
+    assert len(study.query("MATCH (t:Tweet) RETURN t.id")) == 4

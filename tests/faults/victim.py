@@ -14,16 +14,19 @@ from stancegraph.cypher import graph, query_text
 from stancegraph.database.gateway import Gateway
 from stancegraph.demo.debate import Debate
 from stancegraph.gnn.training import Trainer
+from stancegraph.loaders import bolt
 
 DEBATE = Debate(600)
 SEEDS = dict(DEBATE.seeds.group_by("stance").agg("hashtag").iter_rows())
+TWEET_BATCH = 200
 QUERIES = {
-    "load": ("load/write_counts", 1),
+    "posts": ("load/write_tweets", 2),
+    "counts": ("load/write_counts", 1),
     "propagation": ("propagate/tally", 2),
     "write-back": ("results/write_users", 4),
 }
 """A query of each stage, and at which of its calls to strike."""
-MOMENTS = ["load", "propagation", "training", "write-back"]
+MOMENTS = ["posts", "counts", "propagation", "training", "write-back"]
 
 processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload(["torch_geometric.nn", "sklearn.linear_model"])  # not Polars, which a fork hangs
@@ -63,6 +66,7 @@ def strike_at(moment, strike, patch):
         return real_fit(*arguments)
 
     patch(graph, "WRITE_BATCH_ROWS", 20)
+    patch(bolt, "TWEET_BATCH", TWEET_BATCH)
     patch(Gateway, "run", striking_run)
     patch(Trainer, "scores", striking_fit)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from stancegraph.loaders import delimited
 
-CELLS = st.text('ab é,;"\n\r\t', max_size=4).map(lambda cell: cell.lstrip(" "))
+CELLS = st.text('x^ é,;"\n\r\t\ufeff', max_size=4).map(lambda cell: cell.lstrip(" "))
 
 
 def lines_of(text):

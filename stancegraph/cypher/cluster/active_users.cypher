@@ -2,8 +2,8 @@
 // :param {activity: "posts", least: 5, most: 1000, excluded: []}
 MATCH (user:User) WHERE user.posts > 0 AND NOT id(user) IN $excluded
 WITH user, CASE $activity
-  WHEN "retweets" THEN reduce(total = 0, n IN [(user)-[acts:INTERACTS]->() | acts.retweets] | total + n)
-  WHEN "hashtags" THEN reduce(total = 0, n IN [(user)-[use:USES]->() | use.count] | total + n)
+  WHEN "retweets" THEN reduce(total = 0, n IN [(user)-[acts:INTERACTS]->(:User) | acts.retweets] | total + n)
+  WHEN "hashtags" THEN reduce(total = 0, n IN [(user)-[use:USES]->(:Hashtag) | use.count] | total + n)
   ELSE user.posts END AS activity
 WHERE activity >= $least
 RETURN id(user) AS node, user.id AS id, user.posts AS posts

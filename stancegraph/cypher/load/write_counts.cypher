@@ -5,7 +5,7 @@ MATCH (user:User {id: row.user})
 SET user.posts = row.posts
 REMOVE user:Recount
 WITH user, row
-CALL (user) { MATCH (user)-[old:USES|INTERACTS]->() DELETE old }
+CALL (user) { MATCH (user)-[old:USES|INTERACTS]->(:Hashtag|User) DELETE old }
 CALL (user, row) {
   UNWIND row.uses AS use
   MATCH (tag:Hashtag {name: use.object})

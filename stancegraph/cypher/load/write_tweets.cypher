@@ -15,7 +15,7 @@ CALL (tweet, row, former) {
   WITH * WHERE former.id <> row.author
   SET former:Recount
 }
-CALL (tweet) { MATCH (tweet)-[old:TAGS|MENTIONS|CONTAINS|RETWEETS|QUOTES|REPLY_TO]->() DELETE old }
+CALL (tweet) { MATCH (tweet)-[old:TAGS|MENTIONS|CONTAINS|RETWEETS|QUOTES|REPLY_TO]->(:Hashtag|User|Link|Tweet) DELETE old }
 CALL (tweet, row) {
   MATCH (author:User {id: row.author})
   CREATE (author)-[:POSTS]->(tweet)

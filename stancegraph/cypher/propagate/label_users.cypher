@@ -3,9 +3,9 @@
 // :param {changed: ["gunreform"], least_share: 0.0, from_seeds: true, keep_seed_users: false}
 MATCH (tag:Hashtag)<-[:USES]-(user) WHERE tag.name IN $changed
 WITH DISTINCT user
-WHERE NOT $keep_seed_users OR user.seed_stance IS NULL
+WHERE user:User AND (NOT $keep_seed_users OR user.seed_stance IS NULL)
 WITH user, user.heuristic_stance AS was, COLLECT {
-  MATCH (user)-[use:USES]->(tag) WHERE tag.stance IS NOT NULL
+  MATCH (user)-[use:USES]->(tag) WHERE tag.stance IS NOT NULL AND use.count IS NOT NULL
   WITH tag.stance AS side, sum(use.count) AS posts
   RETURN {side: side, posts: posts} ORDER BY posts DESC
 } AS votes

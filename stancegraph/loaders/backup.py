@@ -10,12 +10,12 @@ import msgspec
 from stancegraph.cypher import query_text
 from stancegraph.cypher.graph import Graph
 from stancegraph.database import admin
-from stancegraph.database.connection import EmbeddedConnection
+from stancegraph.database.connection import Connection, EmbeddedConnection
 from stancegraph.database.files import replacing, write_atomically
 from stancegraph.database.folder import StudyFolder, check_format
 from stancegraph.database.home import Home
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.errors import BadInputError, MissingStepError, StudyError
+from stancegraph.errors import BadInputError, MissingStepError, ServerError, StudyError
 from stancegraph.progress import log, stopwatch, working
 
 
@@ -49,14 +49,15 @@ def backup(graph: Graph, server: EmbeddedServer, file: Path) -> BackedUp:
         raise BadInputError(f"there is no folder {file.parent}. Make it, or choose another place.")
     if file.exists():
         raise BadInputError(f"{file} is there already, and a backup replaces nothing. Give a new file's name.")
-    if secrets.exists() and _read_secrets(secrets).id != graph.folder.settings.id:
-        raise BadInputError(f"{secrets} belongs to another study's backup. Give another name.")
     if not (size := graph.run("study/size")[0])["nodes"]:  # starting the server also recovers it from any crash
         raise MissingStepError("this study is empty, so there is nothing to back up.")
+    known = msgspec.convert(graph.folder.settings, _Secrets, from_attributes=True)
+    known.key = graph.folder.secret_key()
+    if secrets.exists() and _read_secrets(secrets).key != known.key:
+        raise BadInputError(f"{secrets} belongs to another study's backup. Give another name.")
     graph.disconnect()
     with graph.folder.scratch() as scratch, server.paused(), working("Dumping the database"):
         dumped = admin.dump(Home(server.home.path, server.tool_log), scratch)
-        known = msgspec.convert(graph.folder.settings, _Secrets, from_attributes=True)
         with replacing(file) as draft:
             dumped.chmod(0o600)
             shutil.move(dumped, draft)
@@ -64,32 +65,46 @@ def backup(graph: Graph, server: EmbeddedServer, file: Path) -> BackedUp:
     return BackedUp(file, secrets, size["posts"], elapsed())
 
 
-def restore(graph: Graph, server: EmbeddedServer, file: Path) -> Restored:
-    """The dump is loaded and opened aside, so one that is damaged or foreign leaves no trace."""
-    elapsed, folder = stopwatch(), graph.folder
-    if not graph.is_empty():
+def restore(graph: Graph, file: Path) -> Restored:
+    elapsed, folder, server = stopwatch(), graph.folder, graph.connection.server
+    if folder.settings.uri or (server and not graph.is_empty()):
         raise StudyError(f"{folder.path} holds a study already, and was left as it is. Restore to another --study.")
     graph.disconnect()
-    with folder.scratch() as scratch:
-        trial = EmbeddedServer(StudyFolder(scratch / "study"))
-        trial.folder.create()
-        trial.folder.remember(password=folder.settings.password)
-        with working("Reading the dump"):
-            shutil.copyfile(file, scratch / admin.DUMP_NAME)
-            admin.load_dump(Home(trial.home.path, server.tool_log), scratch)
-        known, posts = _examine(trial, file)
-        with server.paused():
-            folder.remember(**msgspec.structs.asdict(known))
-            server.adopt(trial.home)
+    if server:
+        return Restored(_load(server, file), elapsed())
+    known, posts = _examine(graph.connection, file, "the server holds no study. Load the dump there with neo4j-admin.")
+    folder.remember(**msgspec.structs.asdict(known))
+    graph.claim()
     return Restored(posts, elapsed())
 
 
-def _examine(trial: EmbeddedServer, file: Path) -> tuple[_Secrets, int]:
+def _load(server: EmbeddedServer, file: Path) -> int:
+    """The dump is loaded and opened aside, so one that is damaged or foreign leaves no trace."""
+    with server.folder.scratch() as scratch, server.paused():
+        trial = EmbeddedServer(StudyFolder(scratch / "study"))
+        trial.folder.create()
+        trial.folder.remember(password=server.folder.settings.password)
+        with working("Reading the dump"):
+            shutil.copyfile(file, scratch / admin.DUMP_NAME)
+            try:
+                admin.load_dump(Home(trial.home.path, server.tool_log), scratch)
+            except ServerError as error:
+                raise BadInputError(
+                    f"{file} could not be read as a whole Neo4j dump, so nothing was restored. See {server.tool_log}"
+                ) from error
+        foreign = f"{file} is a Neo4j dump, but not of a study. Give one that `stancegraph backup` wrote."
+        known, posts = _examine(EmbeddedConnection(trial), file, foreign)
+        server.folder.remember(**msgspec.structs.asdict(known))
+        server.adopt(trial.home)
+    return posts
+
+
+def _examine(connection: Connection, file: Path, if_no_study: str) -> tuple[_Secrets, int]:
     """Whose graph it is, and how many posts it has."""
-    with closing(EmbeddedConnection(trial)) as connection, closing(connection.open()) as gateway:
-        owner, size = (gateway.run(query_text(name))[0] for name in ("study/owner", "study/size"))
+    with closing(connection), closing(connection.open()) as gateway:
+        owner, size = (gateway.run(query_text(name), id="")[0] for name in ("study/owner", "study/size"))
     if not owner["id"]:
-        raise BadInputError(f"{file} is a Neo4j dump, but not of a study. Give one that `stancegraph backup` wrote.")
+        raise BadInputError(if_no_study)
     check_format(owner["format"])
     if not (secrets := _secrets_beside(file)).exists():
         log.warning("there is no %s, so pseudonyms start afresh, and loads forget who was erased.", secrets)
