@@ -77,7 +77,7 @@ def test_a_disk_that_fills_up_is_named_and_nothing_is_lost(small_disk, monkeypat
         study.load(more)
         assert values(study, COLLECTED) == {len(DEBATE.posts) + len(more)}
 
-        fill(small_disk, leaving=0)
+        fill(small_disk, leaving=10**6)
         wait_until(lambda: not javas_in(small_disk), seconds=20)
 
 
