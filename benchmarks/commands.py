@@ -42,7 +42,7 @@ def steps(data: Path, study: Study, restored: Study) -> Iterator[Step]:
     yield ["polarization"], study.polarization
     yield ["report"], study.report
     yield ["export"], study.export
-    yield ["browse"], study.browse
+    yield ["browse", "--no-open"], study.browse
     yield ["erase", "9000100"], lambda: study.erase("9000100")
     yield ["stop"], study.stop
     yield ["backup", dump], lambda: study.backup(dump)
