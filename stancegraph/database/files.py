@@ -85,6 +85,11 @@ class OwnFiles:
             path.unlink()
         self._clear_away(path)
 
+    def delete_within(self, folder: Path) -> None:
+        """With the drafts of commands that were killed, which may have no finished file beside them."""
+        for path in {*self.within(folder), *folder.glob(f"{DRAFT}????????-*")}:
+            path.unlink()
+
     def _clear_away(self, path: Path) -> None:
         """The outdated version, and the drafts of commands that were killed."""
         if _outdated(path) in self:

@@ -71,8 +71,7 @@ class Presenting(StudyBase):
         had_report = self._folder.report in self._folder.own_files
         with self._relabelling() as graph:
             erased = erasure.erase(graph, [str(user) for user in users])
-            for file in self._folder.own_files.within(self._folder.exports):
-                self._folder.own_files.delete(file)
+            self._folder.own_files.delete_within(self._folder.exports)
             if had_report:
                 self._write_report()
         log.info("Your own files, sample sheets, backups and exports elsewhere are unchanged, and yours to clean.")

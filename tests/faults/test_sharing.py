@@ -40,6 +40,18 @@ def test_results_that_the_user_has_edited_are_theirs(study):
     assert [file.name for file in study.path.glob("export/posts*")] == ["posts.outdated.csv"]
 
 
+def test_an_erasure_takes_outdated_and_unfinished_exports_and_no_other_file(study):
+    study.load(POSTS)
+    folder = study.export().files[0].parent
+    study.propagate(SEEDS)
+    (folder / ".draft-0123abcd-users.csv").write_text("ann, from an export that was killed")
+    (folder / "notes.txt").write_text("mine")
+
+    study.erase("ann")
+
+    assert [file.name for file in folder.iterdir()] == ["notes.txt"]
+
+
 def test_a_reader_never_gets_parts_of_two_results(study, monkeypatch):
     study.run(POSTS, seeds=SEEDS)
     read = stances.current_properties
