@@ -6,8 +6,10 @@ The jars are GPL and run as a separate process: they are fetched at first use, n
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -19,7 +21,9 @@ from stancegraph.database.cache import cache_folder
 from stancegraph.errors import DownloadError
 from stancegraph.progress import track
 
-DOWNLOAD_THREADS = 16
+DOWNLOAD_THREADS = 8
+RETRY_PAUSES = (0.5, 1.5, 4)
+"""In seconds. Of several hundred connections and name lookups in a burst, one often fails."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +59,17 @@ def install(jars: Sequence[Jar]) -> Path:
     with FileLock(folder.with_suffix(".lock")):
         if missing := [jar for jar in jars if not jar.matches(folder / jar.path)]:
             with ThreadPoolExecutor(DOWNLOAD_THREADS) as pool:
-                fetches = pool.map(lambda jar: _fetch(jar, folder / jar.path), missing)
+                fetches = pool.map(lambda jar: _fetch_with_retries(jar, folder / jar.path), missing)
                 list(track(fetches, "Fetching Neo4j (once, 150 MB)", len(missing)))
     return folder
+
+
+def _fetch_with_retries(jar: Jar, target: Path) -> None:
+    for pause in RETRY_PAUSES:
+        with suppress(DownloadError):
+            return _fetch(jar, target)
+        time.sleep(pause)
+    return _fetch(jar, target)
 
 
 def _fetch(jar: Jar, target: Path) -> None:

@@ -23,6 +23,7 @@ def published(tmp_path, monkeypatch):
         threading.Thread(target=web.serve_forever, daemon=True).start()
         monkeypatch.setenv("STANCEGRAPH_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("STANCEGRAPH_MAVEN_MIRROR", f"http://127.0.0.1:{web.server_port}")
+        monkeypatch.setattr("stancegraph.database.jars.RETRY_PAUSES", (0, 0))
         yield file
         web.shutdown()
 
@@ -35,6 +36,13 @@ def test_a_jar_is_fetched_once_and_again_if_damaged(published):
 
     published.unlink()
     assert (install([JAR]) / JAR.path).read_bytes() == CONTENT
+
+
+def test_a_dropped_connection_is_tried_again(published, monkeypatch):
+    accepts = iter([False])
+    monkeypatch.setattr(ThreadingHTTPServer, "verify_request", lambda *_: next(accepts, True))
+    assert (install([JAR]) / JAR.path).read_bytes() == CONTENT
+    assert not list(accepts)
 
 
 def test_a_download_with_the_wrong_checksum_is_discarded(published, tmp_path):
