@@ -18,10 +18,10 @@ from stancegraph.cypher.users import Users
 from stancegraph.features import views
 from stancegraph.features.evidence import Evidence
 from stancegraph.gnn.data import user_graph
-from stancegraph.gnn.inputs import gather
-from stancegraph.gnn.prediction import predict
-from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels.training import stored_labels
+from stancegraph.model.inputs import gather
+from stancegraph.model.prediction import predict
+from stancegraph.model.settings import ModelSettings
 
 RANDOM_SEEDS = (0, 1, 2)
 

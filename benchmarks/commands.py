@@ -65,7 +65,7 @@ def timings(data: Path, by_command_line: bool) -> dict[str, float]:
 
 
 def main(sizes: list[int]) -> None:
-    import stancegraph.gnn.train  # noqa: F401
+    import stancegraph.model.train  # noqa: F401
 
     columns = {}
     for size in sizes:

@@ -13,7 +13,7 @@ DateOrder = Literal["day-first", "month-first"]
 DECIDED_ABOVE = {"default": 0.8, "paper": 0.6}
 """For each preset, the confidence above which a leaning becomes a stance."""
 
-OPINIONS = ("graph neural network", "own words and hashtags", "retweet network")
+COMPONENTS = ("graph neural network", "own words and hashtags", "retweet network", "naive Bayes", "own label")
 """The parts of the default model, in the order of `User.support`."""
 
 

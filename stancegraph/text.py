@@ -47,3 +47,8 @@ def no_side(sides: Iterable[str]) -> str:
 def counted(number: int, noun: str) -> str:
     """As in "1 post" and "1,204 posts"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage, with a decimal where that would round to none or all."""
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"

@@ -71,7 +71,7 @@ def show_clustered(result: Clustered) -> None:
     if not result.separate:
         print("The data shows no separate groups, so these clusters may be chance.")
     elif not result.from_interactions:
-        print("No interactions lie behind these clusters, so they may be topics or languages and not sides.")
+        print("These clusters come from words or replies, so they may be topics or languages and not sides.")
     print("To name those that are sides: `stancegraph cluster --name 0=SIDE --name 1=SIDE`, then `stancegraph train`.")
 
 

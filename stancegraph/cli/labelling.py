@@ -8,14 +8,14 @@ from stancegraph.cli.commands import command
 from stancegraph.cli.options import PresetOption, RandomSeed, Seeding, Training
 from stancegraph.cli.output import print_frame, print_table, printable
 from stancegraph.errors import SeedError
+from stancegraph.model.results import Trained, shares_sentence
 from stancegraph.text import counted, no_side
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from stancegraph.cypher.propagation import Propagated
-    from stancegraph.gnn.explanation import Explanation
-    from stancegraph.gnn.train import Trained
+    from stancegraph.model.explanation import Explanation
     from stancegraph.study import Study
 
 
@@ -27,7 +27,14 @@ def show_propagated(result: "Propagated") -> None:
         )
 
 
-def show_trained(result: "Trained") -> None:
+def show_shares(result: Trained) -> None:
+    if result.shares:
+        print(printable(shares_sentence(result.shares)), end="\n\n")
+    elif result.diagnostics:
+        print("Nothing can be said about the sides' shares: the labels do not predict other users' sides.", end="\n\n")
+
+
+def show_stances(result: Trained) -> None:
     counts = [*result.stances.items(), (no_side(result.sides), result.undecided)]
     authors = max(sum(number for _, number in counts), 1)
     print_table(
@@ -35,12 +42,17 @@ def show_trained(result: "Trained") -> None:
             {
                 "stance": side,
                 "authors": number,
-                "share": f"{number / authors:6.1%}",
-                "learnt from": result.labelled.get(side),
+                "of all authors": f"{number / authors:6.1%}",
+                "training labels": result.labelled.get(side),
             }
             for side, number in counts
         ]
     )
+
+
+def _show_trained(result: Trained) -> None:
+    show_shares(result)
+    show_stances(result)
 
 
 @command(show_propagated)
@@ -58,10 +70,8 @@ def hashtags(study: "Study") -> "pd.DataFrame":
     return study.hashtags()
 
 
-@command(show_trained)
-def train(
-    study: "Study", training: Training, preset: PresetOption = "default", random_seed: RandomSeed = 0
-) -> "Trained":
+@command(_show_trained)
+def train(study: "Study", training: Training, preset: PresetOption = "default", random_seed: RandomSeed = 0) -> Trained:
     """Learn from the labelled users, and label everyone."""
     return study.train(**training.arguments(), preset=preset, random_seed=random_seed)
 
@@ -72,6 +82,8 @@ def _show_explanation(why: "Explanation") -> None:
     else:
         verdict = f"{why.stance or f'undecided, leaning {why.leaning}'} (confidence {why.confidence:.2f})"
     print(printable(f"{why.screen_name or why.user_id}, {counted(why.posts, 'post')}: {verdict}"))
+    if why.ring or why.outsider:
+        print(f"In ring {why.ring} of coordinated accounts." if why.ring else "Fits none of the sides.")
     if why.training_stance:
         print(printable(f"Labelled {why.training_stance} for training, by: {why.training_source}"))
     tables = (

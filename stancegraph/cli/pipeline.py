@@ -8,7 +8,7 @@ from typer import Option
 
 from stancegraph.cli.commands import Place, command
 from stancegraph.cli.grouping import show_clustered
-from stancegraph.cli.labelling import show_propagated, show_trained
+from stancegraph.cli.labelling import show_propagated, show_shares, show_stances
 from stancegraph.cli.loading import show_loaded
 from stancegraph.cli.options import Files, PresetOption, RandomSeed, Reading, Seeding, Selecting, Training
 from stancegraph.cli.validating import show_evaluation
@@ -23,6 +23,8 @@ class DemoPlace(Place):
 
 
 def _show_outcome(outcome: "Outcome") -> None:
+    if outcome.train:
+        show_shares(outcome.train)
     show_loaded(outcome.load)
     if outcome.propagate:
         print()
@@ -32,7 +34,7 @@ def _show_outcome(outcome: "Outcome") -> None:
         show_clustered(outcome.cluster)
     if outcome.train:
         print()
-        show_trained(outcome.train)
+        show_stances(outcome.train)
     if outcome.evaluate:
         print()
         show_evaluation(outcome.evaluate)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from stancegraph.cli.commands import command, listed
 from stancegraph.cli.options import RandomSeed
 from stancegraph.cli.output import print_table, printable
-from stancegraph.text import counted
+from stancegraph.text import counted, percent
 
 if TYPE_CHECKING:
     from stancegraph.loaders.erasure import Erased
@@ -40,7 +40,10 @@ def _show_polarization(result: "Polarization") -> None:
     for name, part in parts.items():
         rows += [row(name, "observed", part), row("", "shuffled", part.shuffled)]
         rows += [row("", "text alone", part.text_only)] if part.text_only else []
+        rows += [row("", "authors only", part.authors_only)] if part.authors_only else []
     print_table(rows)
+    if result.no_posts_share:
+        print(f"{percent(result.no_posts_share)} of the measured ties end at an account with no collected post.")
     for name, reason in result.undefined.items():
         print(f"{name} is undefined: {reason}.")
     if not result.text_only:

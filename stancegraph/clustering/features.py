@@ -31,7 +31,7 @@ class Features:
     counts: dict[str, csr_array]
     """For each kind of evidence, how often each user (row) has each item."""
     are_interactions: bool = True
-    """Whether they say whom users address, and not only what they say."""
+    """Whether they say whom users retweet or mention. Words show topics, and so do replies, which often oppose."""
 
     @cached_property
     def vectors(self) -> csr_array:
@@ -110,7 +110,9 @@ class ActiveUsers(Evidence):
         if retweets.tied.mean() >= RETWEETS_SUFFICE:
             yield retweets
             return
-        interactions = Features(retweets.counts | {"mentions": self._with_selves(self._cells("mentions"))})
+        mentions, acts = self._with_selves(self._cells("mentions")), self._addressed.drop("item").sum()
+        mostly_answers = 2 * acts["answers"][0] > acts["retweets"][0] + acts["mentions"][0]
+        interactions = Features(retweets.counts | {"mentions": mentions}, are_interactions=not mostly_answers)
         if interactions.tied.mean() >= LEAST_TIED:
             yield interactions
         yield Features({"hashtags": self.hashtags.counts, "words": self.words().counts}, are_interactions=False)
@@ -131,7 +133,7 @@ class ActiveUsers(Evidence):
 
     @cached_property
     def _addressed(self) -> pl.DataFrame:
-        schema: Schema = {"item": pl.String, "retweets": pl.Int32, "mentions": pl.Int32}
+        schema: Schema = {"item": pl.String, **dict.fromkeys(["retweets", "mentions", "answers"], pl.Int32)}
         return self.users.read("cluster/addressed", schema, excluded=self.excluded)
 
     def _cells(self, kind: str) -> pl.DataFrame:

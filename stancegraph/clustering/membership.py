@@ -6,8 +6,7 @@ from scipy.sparse import csr_array
 from stancegraph.features.vectors import FloatArray, IntArray
 from stancegraph.metrics import confusion
 
-DOUBTFUL_SHARE = 1 / 8
-TORN, FIRM = 0.5, 0.85
+TORN = 0.5
 PRIOR = 0.1
 """Added to each resemblance, so that a user with little evidence cannot be firmly attached."""
 
@@ -28,14 +27,10 @@ def attachment(rows: csr_array, labels: IntArray) -> FloatArray:
 
 
 def cores(rows: csr_array, labels: IntArray) -> IntArray:
-    """The clusters without their doubtful users.
-
-    Those are the least attached eighth, unless even they are firmly attached, and anyone else who is nearly torn.
-    """
+    """The clusters without their doubtful users: those nearer to being torn than to the median user's attachment."""
     attached = attachment(rows, labels)
-    nearly_torn = TORN + max(float(np.median(attached[labels >= 0])) - TORN, 0) / 10
-    least = np.minimum(np.quantile(attached, DOUBTFUL_SHARE), FIRM)
-    return np.where((attached >= least) & (attached > nearly_torn), labels, -1)
+    typical = max(float(np.median(attached[labels >= 0])), TORN)
+    return np.where(attached > (TORN + typical) / 2, labels, -1)
 
 
 def numbered(labels: IntArray, least_size: int = 1) -> IntArray:

@@ -33,7 +33,7 @@ class Clustered:
     separate: bool
     """Whether the data shows separate groups."""
     from_interactions: bool
-    """Without interactions behind them, clusters may be topics or languages."""
+    """Without retweets or mentions behind them, clusters may be topics or languages."""
     clusters: list[Cluster]
     names: dict[str, str]
     """Each cluster's side, by its number."""

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from stancegraph.features.evidence import Bag
-from stancegraph.features.valence import by_group, valence
-from stancegraph.features.vectors import FloatArray, IntArray
+from stancegraph.features.valence import valence
+from stancegraph.features.vectors import FloatArray, IntArray, by_group
 
 LEAST_VALENCE = 0.8
 TOP = 10

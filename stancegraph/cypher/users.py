@@ -14,10 +14,10 @@ COLUMNS: Schema = {
     **dict.fromkeys(["stance", "leaning", "heuristic_stance", "seed_stance"], pl.String),
     **dict.fromkeys(["training_stance", "training_source", "gold_stance", "zeroshot_stance"], pl.String),
     **dict.fromkeys(["confidence", "x", "y", "influence"], pl.Float64),
-    **dict.fromkeys(["posts", "cluster"], pl.Int64),
+    **dict.fromkeys(["posts", "cluster", "ring"], pl.Int64),
     "handles": pl.List(pl.String),
     "support": pl.List(pl.Float64),
-    "excluded": pl.Boolean,
+    **dict.fromkeys(["excluded", "outsider"], pl.Boolean),
 }
 
 

@@ -1,6 +1,6 @@
 """What the graph says about each user, as sparse counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 
 from stancegraph.cypher.graph import Schema, paged
 from stancegraph.cypher.users import Users
-from stancegraph.features.vectors import BoolArray, is_shared
+from stancegraph.features.vectors import BoolArray, FloatArray, is_shared
 from stancegraph.loaders.counts import INTERACTIONS
 from stancegraph.loaders.entities import URL
 from stancegraph.lookup import places
@@ -59,14 +59,33 @@ class Evidence:
     def hashtags(self) -> Bag:
         return self.bag(self.USES)
 
+    def users_of(self, hashtags: Sequence[str]) -> BoolArray:
+        """Who uses any of these."""
+        if not hashtags:
+            return np.zeros(len(self.users), bool)
+        uses: BoolArray = self.hashtags.counts @ self.hashtags.items.is_in(list(hashtags)).to_numpy() > 0
+        return uses
+
     @cached_property
     def domains(self) -> Bag:
         return self.bag("export/domains")
 
     def words(self) -> Bag:
         """Not cached, as it is large. Hashtags and handles are not words, so a seed cannot leak in through them."""
-        pages = self.users.pages(self.TEXTS, {"text": pl.String})
-        return self._word_bag(track(pages, "Reading the posts' words", len(paged(self.users.table))))
+        return self.words_and_links()[0]
+
+    def words_and_links(self) -> tuple[Bag, FloatArray]:
+        """`words`, and from the same pass the share of each user's texts that have a link."""
+        links = [pl.DataFrame(schema={"node": pl.Int64, "text": pl.Float64})]
+
+        def pages() -> Iterator[pl.DataFrame]:
+            for page in self.users.pages(self.TEXTS, {"text": pl.String}):
+                links.append(page.group_by("node").agg(pl.col("text").str.contains("https?://").mean()))
+                yield page
+
+        words = self._word_bag(track(pages(), "Reading the posts' words", len(paged(self.users.table))))
+        shares = self.users.table.join(pl.concat(links), on="node", how="left", maintain_order="left")["text"]
+        return words, shares.fill_null(0).to_numpy().astype(np.float32)
 
     def profile_words(self) -> Bag:
         return self._word_bag(paged(profile_text(self.users)))

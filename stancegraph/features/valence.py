@@ -2,13 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
-
-
-def by_group(counts: csr_array, group: NDArray[np.int64], groups: int) -> csr_array:
-    """The sum of each group's rows, shape (groups, columns). A row of group -1 is in none."""
-    members = np.flatnonzero(group >= 0)
-    return csr_array((np.ones(len(members)), (group[members], members)), shape=(groups, len(group))) @ counts
 
 
 def valence(inside: ArrayLike, outside: ArrayLike) -> NDArray[np.float64]:

@@ -40,6 +40,24 @@ def _users_of(counts: csr_array) -> IntArray:
     return users
 
 
+def one_hot(labels: IntArray, classes: int) -> FloatArray:
+    """Shape (users, classes). Label -1 is a row of zeros."""
+    rows: FloatArray = (labels[:, None] == np.arange(classes)).astype(np.float32)
+    return rows
+
+
+def by_group(counts: csr_array, group: IntArray, groups: int) -> csr_array:
+    """The sum of each group's rows, shape (groups, columns). A row of group -1 is in none."""
+    members = np.flatnonzero(group >= 0)
+    return csr_array((np.ones(len(members)), (group[members], members)), shape=(groups, len(group))) @ counts
+
+
+def at_most(size: int, mask: BoolArray, random: np.random.Generator) -> IntArray:
+    """The indexes where the mask holds, in order, or a random `size` of them."""
+    rows = np.flatnonzero(mask)
+    return np.sort(random.choice(rows, size, replace=False)) if len(rows) > size else rows
+
+
 def with_self(addressed: csr_array) -> csr_array:
     """Count each user as addressing themselves, so that an account resembles those who address it."""
     return (addressed + sparse.eye_array(addressed.shape[0], dtype=np.float32)).tocsr()
@@ -62,9 +80,7 @@ def unit_length(vectors: FloatArray, out: FloatArray | None = None) -> FloatArra
 
 def project(matrix: csr_array | FloatArray, dimensions: int, basis: BoolArray, seed: int) -> FloatArray:
     """Unit vectors, shape (users, dimensions), along the main directions of the `basis` users' rows."""
-    rows = np.flatnonzero(basis)
-    if len(rows) > SVD_SAMPLE:
-        rows = np.sort(np.random.default_rng(seed).choice(rows, SVD_SAMPLE, replace=False))
+    rows = at_most(SVD_SAMPLE, basis, np.random.default_rng(seed))
     sample = matrix[rows]
     used = np.flatnonzero((sample != 0).sum(axis=0))
     directions = np.zeros((matrix.shape[1], dimensions), np.float32)
@@ -81,13 +97,17 @@ def undirected(counts: csr_array) -> csr_array:
     return ties
 
 
+def lazy_walk(ties: csr_array) -> csr_array:
+    """The transition matrix of a random walk that stays where it is half of the time."""
+    return unit_rows(with_self(unit_rows(ties.copy(), "l1")), "l1")
+
+
 def smoothed(vectors: FloatArray, ties: csr_array, hops: Sequence[int]) -> FloatArray:
     """The vectors after each number of lazy random-walk steps, side by side.
 
     Frasca et al. 2020 (SIGN): precomputed hops let a shallow network see far. Shape (users, hops x dimensions).
     """
-    step = unit_rows(with_self(unit_rows(ties.copy(), "l1")), "l1")
-    width = vectors.shape[1]
+    step, width = lazy_walk(ties), vectors.shape[1]
     stacked = np.empty((len(vectors), len(hops) * width), np.float32)
     for hop in range(max(hops) + 1):
         if hop in hops:

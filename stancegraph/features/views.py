@@ -1,14 +1,14 @@
 """The default features: words, hashtags and accounts, with no model to download."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from stancegraph.features.evidence import Bag, Evidence
+from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import (
     FloatArray,
     IntArray,
@@ -17,6 +17,7 @@ from stancegraph.features.vectors import (
     smoothed,
     tfidf,
     undirected,
+    unit_rows,
     with_self,
 )
 
@@ -35,17 +36,36 @@ class Content:
     """How many of the three each user has."""
     terms: pl.Series
     """The columns, each as its kind, a space and the item."""
+    edges: IntArray
+    """The column at which each of the three begins, and the end of the last."""
+    link_share: FloatArray
+    """The share of each user's texts that have a link."""
 
     @classmethod
     def of(cls, evidence: Evidence, hidden_hashtags: Iterable[str]) -> "Content":
         """Hide the hashtags that gave the labels, or a model learns those and nothing else."""
-        views, terms = [], []
-        hashtags: Callable[[], Bag] = partial(evidence.hashtags.shared, without=hidden_hashtags)
-        for kind, read in {"hashtag": hashtags, "word": evidence.words, "profile": evidence.profile_words}.items():
-            bag = read()  # one at a time, as they are large
-            views.append(tfidf(bag.counts))
-            terms.append(f"{kind} " + bag.items)
-        return cls(side_by_side(views), np.sum([np.diff(view.indptr) > 0 for view in views], axis=0), pl.concat(terms))
+        words, link_share = evidence.words_and_links()
+        bags = {
+            "hashtag": evidence.hashtags.shared(hidden_hashtags),
+            "word": words,
+            "profile": evidence.profile_words(),
+        }
+        terms, views = (
+            [f"{kind} " + bag.items for kind, bag in bags.items()],
+            [tfidf(bag.counts) for bag in bags.values()],
+        )
+        del words, bags  # they are large
+        kinds = np.sum([np.diff(view.indptr) > 0 for view in views], axis=0)
+        return cls(side_by_side(views), kinds, pl.concat(terms), np.cumsum([0, *map(len, terms)]), link_share)
+
+    def views(self, users: IntArray) -> list[csr_array]:
+        """Some users' rows, cut into the three again."""
+        rows = self.rows[users]
+        return [rows[:, start:end] for start, end in pairwise(self.edges)]
+
+    def words(self, users: IntArray) -> csr_array:
+        """Some users' words alone, as unit rows."""
+        return unit_rows(self.rows[users][:, self.edges[1] : self.edges[2]])
 
     def beside(self, views: list[csr_array]) -> csr_array:
         """`side_by_side` of the three and these."""
@@ -55,8 +75,8 @@ class Content:
 
 
 def account_views(evidence: Evidence) -> list[csr_array]:
-    """Whom each user retweets, and whom they talk to."""
-    return [tfidf(with_self(counts)) for counts in (evidence.interactions["retweets"], evidence.addressed(TALK))]
+    """Whom each user retweets, and whom they talk to. An account resembles its retweeters, but not its attackers."""
+    return [tfidf(with_self(evidence.interactions["retweets"])), tfidf(evidence.addressed(TALK))]
 
 
 def blended(evidence: Evidence, content: Content | None, seed: int, embeddings: FloatArray | None = None) -> FloatArray:

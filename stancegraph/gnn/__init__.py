@@ -1,4 +1,4 @@
-"""The user graph in PyTorch Geometric, the networks that learn on it, and the default model around them."""
+"""The user graph in PyTorch Geometric, and the networks that learn on it."""
 
 import warnings
 

@@ -9,7 +9,7 @@ from torch_geometric.data import Data
 
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import FloatArray, IntArray
-from stancegraph.gnn.folds import assign_folds
+from stancegraph.labels.folds import assign_folds
 from stancegraph.loaders.counts import INTERACTIONS
 
 EDGE_FEATURES = [*(f"{kind}_{way}" for way in ("sent", "received") for kind in INTERACTIONS), "sentiment"]
@@ -42,3 +42,14 @@ def user_graph(
         user_ids=evidence.users.table["id"].to_list(),
         edge_features=EDGE_FEATURES,
     )
+
+
+def without_incoming_talk(data: Data) -> Data:
+    """The graph in which a user learns from whom they address and from who retweets them, and from nobody else.
+
+    Those who mention, answer or quote a user are as often opponents as allies.
+    """
+    is_talk = torch.tensor([name.endswith("_sent") and name != "retweets_sent" for name in EDGE_FEATURES])
+    edge_attr = data.edge_attr.masked_fill(is_talk, 0)
+    kept = edge_attr[:, :-1].any(dim=1)
+    return Data(data.x, data.edge_index[:, kept], edge_attr[kept], sides=data.sides)

@@ -9,7 +9,7 @@ from stancegraph.loaders.spreadsheet import write_csv
 
 STANCES = ("user_id", "screen_name", "posts", "stance", "leaning", "confidence", "heuristic_stance", "cluster")
 WRITTEN_BY = {
-    **dict.fromkeys(["stance", "leaning", "confidence", "support", "excluded"], "train"),
+    **dict.fromkeys(["stance", "leaning", "confidence", "support", "excluded", "ring", "outsider"], "train"),
     **dict.fromkeys(["training_stance", "training_source"], "train"),
     **dict.fromkeys(["heuristic_stance", "seed_stance"], "propagate"),
     **dict.fromkeys(["cluster", "x", "y"], "cluster"),

@@ -18,7 +18,7 @@ from stancegraph.loaders.spreadsheet import LINE
 from stancegraph.progress import log
 from stancegraph.text import normalise_side
 
-GIVEN = "labels file"
+GIVEN, PROPAGATED = "labels file", "hashtags"
 MOST_SLIPS = 2
 
 
@@ -48,11 +48,30 @@ class TrainingLabels:
     source: pl.Series
     """Where each user's label came from."""
     built_on: list[Run] = field(default_factory=list)
-    seed_hashtags: list[str] = field(default_factory=list)
+    seeds: dict[str, str] = field(default_factory=dict)
+    """Each seed hashtag's side."""
 
     @property
     def given(self) -> BoolArray:
         return self.source.eq_missing(GIVEN).to_numpy()
+
+    def indirect(self, evidence: Evidence) -> BoolArray:
+        """Who was labelled by propagation, but uses no seed of their side."""
+        indirect = self.source.eq_missing(PROPAGATED).to_numpy(writable=True)
+        for index, side in enumerate(self.sides):
+            indirect[(self.y == index) & evidence.users_of(self._seeds_of(side))] = False
+        return indirect
+
+    def owed_to(self, seed: str, evidence: Evidence) -> BoolArray:
+        """Who was labelled by propagation, and uses this seed of their side and no other."""
+        side = self.seeds[seed]
+        others = [hashtag for hashtag in self._seeds_of(side) if hashtag != seed]
+        propagated = self.source.eq_missing(PROPAGATED).to_numpy() & (self.y == self.sides.index(side))
+        owed: BoolArray = propagated & evidence.users_of([seed]) & ~evidence.users_of(others)
+        return owed
+
+    def _seeds_of(self, side: str) -> list[str]:
+        return [hashtag for hashtag, its in self.seeds.items() if its == side]
 
     def names(self, indexes: IntArray) -> pl.Series:
         return pl.Series([*self.sides, None], dtype=pl.String).gather(indexes)
@@ -73,7 +92,7 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
     propagation, clusters = _stored_sources(runs, sources)
     if propagation:
         sides = Sides(propagation.settings["sides"])
-        claim("hashtags", users.properties("heuristic_stance").select(stance="heuristic_stance").with_row_index("row"))
+        claim(PROPAGATED, users.properties("heuristic_stance").select(stance="heuristic_stance").with_row_index("row"))
     if clusters:
         named = pl.col("cluster").cast(pl.String).replace_strict(clusters.figures["names"], default=None)
         claim("cluster", users.properties("cluster").select(stance=named).with_row_index("row"))
@@ -96,7 +115,7 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
     if sources.retweet_threshold is not None:
         before, y = (y, rules.retweet_propagation(y, *evidence.retweeted_and_wrote(), _thresholds(sources, sides)))
         source = source.scatter(np.flatnonzero(before != y), "retweets")
-    seeds = list(propagation.settings["seeds"]) if propagation else []
+    seeds = propagation.settings["seeds"] if propagation else {}
     return TrainingLabels(y, sides.names, source, [run for run in (propagation, clusters) if run], seeds)
 
 
@@ -105,9 +124,8 @@ def stored_labels(evidence: Evidence, runs: Runs) -> TrainingLabels:
     if trained := runs.current("train"):
         stored, sides = (evidence.users.properties("training_stance", "training_source"), trained.figures["sides"])
         y = stored["training_stance"].cast(pl.Enum(sides)).to_physical().cast(pl.Int64).fill_null(-1)
-        return TrainingLabels(
-            y.to_numpy(writable=True), sides, stored["training_source"], [], trained.settings["hidden"]
-        )
+        seeds = runs.require("propagate").settings["seeds"] if trained.settings["hidden"] else {}
+        return TrainingLabels(y.to_numpy(writable=True), sides, stored["training_source"], [], seeds)
     clusters = runs.current("cluster")
     if runs.current("propagate") or runs.current("name clusters") or (clusters and not _doubt_about(clusters)):
         return combine(evidence, runs, LabelSources())
@@ -163,7 +181,7 @@ def _doubt_about(clusters: Run) -> str | None:
         return "the last `cluster` found no separate groups. Run `stancegraph propagate`, or give --labels."
     if not clusters.figures["from_interactions"]:
         return (
-            "no interactions lie behind the clusters, so they may be topics or languages. "
+            "the clusters come from words or replies, so they may be topics or languages. "
             "Name those that are sides with `stancegraph cluster --name N=SIDE` first."
         )
     return None

@@ -16,6 +16,7 @@ from stancegraph.cypher.runs import Run, Runs, recording
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError, MissingStepError
 from stancegraph.features.evidence import Bag, Evidence
+from stancegraph.features.vectors import BoolArray
 from stancegraph.labels import files
 from stancegraph.loaders.sources import PathLike
 from stancegraph.polarization import acts, salience
@@ -55,6 +56,10 @@ class Measured(Counted):
     shuffles: int
     text_only: Counted | None
     """Under labels from each user's own words. None if there is too little text to learn them."""
+    no_posts_share: float | None
+    """The share of the measured edges that end at an account with no collected post."""
+    authors_only: Counted | None
+    """Without those accounts. None if that changes nothing."""
     affective: dict[str, Affect]
 
 
@@ -90,6 +95,7 @@ class Gauge:
     """Measures any part of the graph in the same way."""
 
     partition: Partition
+    authors: BoolArray
     text_side: Ints | None
     tones: pl.DataFrame | None
     shuffles: int | None
@@ -101,9 +107,12 @@ class Gauge:
         ties = ties.filter(part)
         everyone = Network.of(ties["source"].to_numpy(), ties["target"].to_numpy()).among(self.partition.included)
         network = everyone.among(side >= 0)
+        between_authors = len(network.among(self.authors))
         with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool:
             observed = pool.submit(self._counted, everyone, side)
             text_only = None if self.text_side is None else pool.submit(self._counted, everyone, self.text_side)
+            has_others = between_authors < len(network)
+            authors_only = pool.submit(self._counted, everyone.among(self.authors), side) if has_others else None
             streams = random.spawn(self._shuffles_for(len(network)))
             by_chance = list(pool.map(lambda stream: score(network.shuffled(stream), side[network.users]), streams))
         affective = {}
@@ -117,6 +126,8 @@ class Gauge:
             shuffled=_mean(by_chance),
             shuffles=len(by_chance),
             text_only=text_only.result() if text_only else None,
+            no_posts_share=1 - between_authors / len(network) if len(network) else None,
+            authors_only=authors_only.result() if authors_only else None,
             affective=affective,
         )
 
@@ -153,7 +164,7 @@ def polarize(graph: Graph, request: Request) -> Polarization:
         tones = read_tones(users, partition, kinds, request.sentiment, np.random.default_rng(request.random_seed))
     with working("Labelling users by their own words alone"):
         text_side = text_only_sides(users, runs, partition, request.random_seed)
-    gauge = Gauge(partition, text_side, tones, request.shuffles, request.random_seed)
+    gauge = Gauge(partition, evidence.authors, text_side, tones, request.shuffles, request.random_seed)
 
     ties = acts.ties(evidence, kinds)
     present = ties["kind"].unique().sort().to_list()

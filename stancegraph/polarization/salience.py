@@ -3,7 +3,8 @@
 import polars as pl
 
 from stancegraph.features.evidence import Bag
-from stancegraph.features.valence import by_group, valence
+from stancegraph.features.valence import valence
+from stancegraph.features.vectors import by_group
 from stancegraph.polarization.sides import Partition
 
 LEAST_VALENCE = 0.5

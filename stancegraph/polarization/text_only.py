@@ -7,7 +7,10 @@ from stancegraph.cypher.users import Users
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import IntArray
 from stancegraph.features.views import Content
+from stancegraph.labels.folds import assign_folds, cross_fit
 from stancegraph.labels.training import stored_labels
+from stancegraph.model.calibration import fit_temperature
+from stancegraph.model.content import ContentModel
 from stancegraph.polarization.sides import Partition
 
 LEAST_ODDS = 1.5
@@ -29,7 +32,7 @@ def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -
     evidence, taught, hidden = OwnWords(users), partition.side, []
     if partition.run and partition.run.step in ("train", "propagate"):
         labels = stored_labels(evidence, runs)
-        taught, hidden = labels.y, labels.seed_hashtags
+        taught, hidden = labels.y, list(labels.seeds)
     rows = Content.of(evidence, hidden).rows
     wrote = (np.diff(rows.indptr) > 0) & partition.included
     examples = np.bincount(taught[wrote & (taught >= 0)], minlength=len(partition.sides))
@@ -37,12 +40,7 @@ def text_only_sides(users: Users, runs: Runs, partition: Partition, seed: int) -
     if len(learnable) < 2:
         return None
 
-    # These bring in PyTorch, which takes seconds.
-    from stancegraph.gnn.calibration import sharpness
-    from stancegraph.gnn.content import ContentModel
-    from stancegraph.gnn.folds import assign_folds, cross_fit
-
     y = np.where(wrote & np.isin(taught, learnable), np.searchsorted(learnable, taught), -1)
     scores = cross_fit(ContentModel(rows, seed), y, assign_folds(y, seed))
-    margin = sharpness(scores[y >= 0], y[y >= 0]) * np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1)
+    margin = fit_temperature(scores[y >= 0], y[y >= 0]) * np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1)
     return np.where(wrote & (margin > np.log(LEAST_ODDS)), learnable[scores.argmax(axis=1)], -1)

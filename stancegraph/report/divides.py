@@ -8,7 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from stancegraph.database.browser import UNDECIDED_COLOUR
-from stancegraph.features.valence import by_group
+from stancegraph.features.vectors import by_group
 from stancegraph.polarization.measures import MEASURES
 from stancegraph.polarization.polarize import stored_polarization
 from stancegraph.report import charts
@@ -57,6 +57,7 @@ def _summary(whole: Stored) -> str:
     text = (
         f"Of the {whole['edges']:,} ties between users who have a side, {whole['across'] / whole['edges']:.1%} cross "
         f"between sides. Left out for an undecided end are {whole['undecided_share']:.0%} of all ties. "
+        f"{_without_posts(whole)}"
         "Labels learnt from a graph make that same graph look polarized, "
     )
     if whole["text_agreement"] is None or whole["text_only"]["ei"] is None:
@@ -65,6 +66,14 @@ def _summary(whole: Stored) -> str:
         "so each measure is also given under labels from users' own words alone. Those agree with the study's for "
         f"{whole['text_agreement']:.0%} of the users who have both, and their errors pull each measure towards chance."
     )
+
+
+def _without_posts(whole: Stored) -> str:
+    if not whole.get("no_posts_share"):
+        return ""
+    text = f"Of the measured ties, {whole['no_posts_share']:.0%} end at an account with no collected post"
+    rwc = whole["authors_only"]["rwc"]
+    return f"{text}. " if rwc is None else f"{text}, and among authors alone random-walk controversy is {rwc:.2f}. "
 
 
 def _three_ways(part: Stored, measure: str) -> list[tuple[str, float | None]]:

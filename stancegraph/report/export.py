@@ -126,8 +126,8 @@ class _Exporter:
 
     def write_arrays(self) -> None:
         """`Study.to_pyg`'s attributes, under the same names."""
-        from stancegraph.gnn.settings import ModelSettings
-        from stancegraph.gnn.train import to_pyg
+        from stancegraph.model.settings import ModelSettings
+        from stancegraph.model.train import to_pyg
 
         data = to_pyg(self.graph, ModelSettings(), None, {})
         arrays = {name: np.asarray(value) for name, value in data} | {"user_ids": np.array(self.ids.to_list())}

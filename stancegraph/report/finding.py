@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import msgspec
 import polars as pl
 
+from stancegraph.model.results import Diagnostics, shares_sentence
 from stancegraph.report import charts
 from stancegraph.report.sources import Figure, Section, Sources
-from stancegraph.text import counted
+from stancegraph.text import counted, percent
 
 CONFIDENCE_BINS = 20
 _UNTRAINED = {
@@ -25,13 +27,27 @@ def shares(sources: Sources) -> pl.DataFrame:
 
 
 def headline(sources: Sources) -> str:
+    if estimated := _trained(sources).get("shares"):
+        return shares_sentence(estimated)
+    if _trained(sources).get("diagnostics"):
+        return f"Nothing can be said about the sides of these {counted(len(sources.authors), 'author')}."
+    return _stances_sentence(sources)
+
+
+def warnings(sources: Sources) -> list[str]:
+    """What training found wrong with the labels or the data."""
+    stored = _trained(sources).get("diagnostics")
+    return msgspec.convert(stored, Diagnostics).warnings(sources.names) if stored else []
+
+
+def _stances_sentence(sources: Sources) -> str:
     authors = counted(len(sources.authors), "author")
     if not sources.sides:
         return f"{authors}, none with a side yet."
     *sides, (_, undecided) = shares(sources).select("side", "share").rows()
-    named = [f"{_percent(share)} are “{side}”" for side, share in sides[:3]]
-    others = [f"{_percent(sum(share for _, share in sides[3:]))} on other sides"] if sides[3:] else []
-    return f"Of {authors}, {', '.join(named + others)} and {_percent(undecided)} undecided."
+    named = [f"{percent(share)} are “{side}”" for side, share in sides[:3]]
+    others = [f"{percent(sum(share for _, share in sides[3:]))} on other sides"] if sides[3:] else []
+    return f"Of {authors}, {', '.join(named + others)} and {percent(undecided)} undecided."
 
 
 def verdict(sources: Sources) -> tuple[bool, str]:
@@ -78,9 +94,9 @@ def sizes(sources: Sources) -> Section:
         for row in table.to_dicts()
     ]
     chart = table.with_columns(label="side", series="side", value="share", note=pl.Series(notes))
-    figure = Figure("shares", "Authors on each side", caption, table, charts.bars(chart, sources.colours))
+    figure = Figure("shares", "Authors who were given each stance", caption, table, charts.bars(chart, sources.colours))
     caveat = _UNTRAINED.get(sources.partition.run.step)
-    return Section("The sides", [figure, *_confidence(sources)], [caveat] if caveat else [])
+    return Section("The sides", [*_estimated(sources), figure, *_confidence(sources)], [caveat] if caveat else [])
 
 
 def validation(sources: Sources) -> Section:
@@ -116,6 +132,20 @@ def validation(sources: Sources) -> Section:
     return Section("Validation", figures)
 
 
+def _estimated(sources: Sources) -> list[Figure]:
+    if not (estimated := _trained(sources).get("shares")):
+        return []
+    rows = sorted(((side, *values) for side, values in estimated.items()), key=lambda row: -row[1])
+    table = pl.DataFrame(rows, ["side", "estimate", "low", "high"], orient="row")
+    notes = [f"{percent(share)} ({percent(low)} to {percent(high)})" for _, share, low, high in rows]
+    chart = table.with_columns(label="side", series="side", value="estimate", note=pl.Series(notes))
+    caption = (
+        "Each side's estimated share of the authors who take a side, those in doubt included. The range allows for "
+        "untypical seeds, few labels and chance."
+    )
+    return [Figure("estimated_shares", "Each side's share", caption, table, charts.bars(chart, sources.colours))]
+
+
 def _confidence(sources: Sources) -> list[Figure]:
     if not len(scored := sources.authors.drop_nulls("confidence")):
         return []
@@ -123,11 +153,16 @@ def _confidence(sources: Sources) -> list[Figure]:
     table = scored.group_by("side", start=step / CONFIDENCE_BINS, end=(step + 1) / CONFIDENCE_BINS).len("authors")
     table = table.sort("start", "side")
     chart = table.rename({"side": "series", "authors": "value"})
-    caption = "The model's probability for each author's likeliest side. Below the threshold an author is undecided."
+    caption = "The probability that each author holds their likeliest side. Below the threshold they are undecided."
     if blank := len(sources.authors) - len(scored):
         caption += f" Not shown: {counted(blank, 'author')} with no evidence at all."
     svg = charts.columns(chart, sources.colours, "authors", "confidence")
     return [Figure("confidence", "How sure the model is", caption, table, svg)]
+
+
+def _trained(sources: Sources) -> dict[str, Any]:
+    run = sources.runs.current("train")
+    return run.figures if run else {}
 
 
 def _evaluation(sources: Sources) -> dict[str, Any]:
@@ -145,7 +180,3 @@ def _by_the_coders(scores: dict[str, Any]) -> str:
     ranked = sorted(estimates.items(), key=lambda item: -item[1][0])
     listed = ", ".join(f"{share:.0%} {name} ({low:.0%} to {high:.0%})" for name, (share, low, high) in ranked)
     return f" The shares above are the model's. The coders' answers, with 95% intervals, give {listed}."
-
-
-def _percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"

@@ -18,14 +18,17 @@ REFERENCES = {
     "experimental simulation. Social Psychology Quarterly 51(2).",
     "Melton et al. 2024": "Melton, Reid, Terejanu and Krishnan (2024). Two-stage stance labeling: user-hashtag "
     "heuristics with graph neural networks. arXiv:2404.10228.",
+    "Nigam et al. 2000": "Nigam, McCallum, Thrun and Mitchell (2000). Text classification from labeled and unlabeled "
+    "documents using EM. Machine Learning 39.",
     "Tyagi et al. 2020": "Tyagi, Uyheng and Carley (2020). Affective polarization in online climate change "
     "discourse on Twitter. ASONAM.",
 }
 _NETWORKS = {"sage": "GraphSAGE", "gat": "graph attention (GAT)", "gin": "graph isomorphism (GIN)"}
 _ENSEMBLE = (
-    "Its scores were added to those of a logistic regression on each user's own text, both cross-fitted, and to those "
-    "of belief propagation over the retweet network. A second pass also learnt from the users of whom the first was "
-    "surest, and the mean of the two was calibrated on the training labels. "
+    "It learnt from the labels and from the users whom a semi-supervised naive Bayes model (Nigam et al. 2000) placed "
+    "clearly. Its scores were added to those of that model, of a logistic regression on each user's own text, and of "
+    "belief propagation over the retweet network, and were calibrated on held-out labels (AUC {auc:.2f}) with taking "
+    "no side as a further outcome. Shares are sums of these probabilities. "
 )
 _FILTERS = ("keywords", "since", "until", "languages", "sample")
 _TOOLS = {"neo4j": "Neo4j", "torch": "PyTorch", "torch-geometric": "PyTorch Geometric", "scikit-learn": "scikit-learn"}
@@ -100,6 +103,8 @@ def _naming(run: Run) -> str:
 def _training(run: Run) -> str:
     settings = run.settings
     is_paper, has_encoder = settings["preset"] == "paper", settings["encoder"] != "none"
+    diagnostics = run.figures.get("diagnostics")
+    ringed = sum(ring["users"] for ring in diagnostics["rings"]) if diagnostics else 0
     given = {"labels": "a file of known sides", "profile_rules": "profile rules", "retweet_threshold": "retweets"}
     sources = " and ".join(title for name, title in given.items() if settings[name])
     features = (
@@ -115,7 +120,9 @@ def _training(run: Run) -> str:
             f" was trained on {counted(sum(run.figures['labelled'].values()), 'labelled user')}",
             f", including those labelled by {sources}" if sources else "",
             f" (random seed {settings['random_seed']}). Its features were {', and '.join(features)}. ",
-            "" if is_paper else _ENSEMBLE,
+            _ENSEMBLE.format(auc=diagnostics["held_out_auc"]) if diagnostics else "",
+            "" if is_paper or diagnostics else "Its scores were added to a text model's and to belief propagation's. ",
+            f"We left out {counted(ringed, 'coordinated account')}. " if ringed else "",
             f"Users whose likeliest side had a probability of {DECIDED_ABOVE[settings['preset']]} "
             "or less were left undecided.",
         ]

@@ -72,6 +72,7 @@ def write_report(graph: Graph, names: bool = False) -> Reported:
                 dates=(hourly["hour"].min(), hourly["hour"].max()),
                 headline=finding.headline(sources),
                 verdict=finding.verdict(sources),
+                warnings=finding.warnings(sources),
                 sections=sections,
                 methods=methods(sources),
                 names=names,

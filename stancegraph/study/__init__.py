@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from stancegraph.clustering.results import Clustered
 from stancegraph.cypher.propagation import Propagated
 from stancegraph.cypher.runs import Runs
-from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels.seeds import GivenSeeds, by_side, read_seeds
 from stancegraph.loaders.selection import Selection
 from stancegraph.loaders.sources import check_files
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
+from stancegraph.model.results import Trained
+from stancegraph.model.settings import ModelSettings
 from stancegraph.presets import DateOrder, Preset
 from stancegraph.progress import log, stopwatch
 from stancegraph.study.grouping import Grouping
@@ -23,7 +24,6 @@ from stancegraph.study.presenting import Presenting
 from stancegraph.study.validating import Validating
 
 if TYPE_CHECKING:
-    from stancegraph.gnn.train import Trained
     from stancegraph.validation.evaluate import Evaluation
 
 
@@ -34,7 +34,7 @@ class Outcome:
     load: Loaded
     propagate: Propagated | None = None
     cluster: Clustered | None = None
-    train: "Trained | None" = None
+    train: Trained | None = None
     evaluate: "Evaluation | None" = None
     report: Path | None = None
     seconds: float = 0
@@ -57,7 +57,7 @@ class Study(Labelling, Grouping, Validating, Presenting):
         """`load`, `propagate` and `train`, which takes the remaining arguments. Then report.html is written.
 
         With no seeds and no other labels, `cluster` finds the sides. Nothing is trained if it finds no separate
-        groups, or none with interactions behind them.
+        groups, or only groups by words or replies, which may be topics.
         """
         elapsed = stopwatch()
         checked = by_side(read_seeds(seeds)) if seeds is not None else None

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from stancegraph.cypher import propagation
 from stancegraph.cypher.runs import Runs
 from stancegraph.errors import SeedError, StudyError
-from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels import stances
 from stancegraph.labels.seeds import GivenSeeds, check_usage, read_seeds, split_hashtags
 from stancegraph.loaders import load
@@ -14,6 +13,8 @@ from stancegraph.loaders.selection import Selection
 from stancegraph.loaders.sources import PathLike, check_files
 from stancegraph.loaders.staging import Input
 from stancegraph.loaders.summary import Loaded
+from stancegraph.model.results import Trained
+from stancegraph.model.settings import ModelSettings
 from stancegraph.presets import DateOrder, Model, Preset, check_choice
 from stancegraph.study.base import StudyBase
 
@@ -21,8 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from torch_geometric.data import Data
 
-    from stancegraph.gnn.explanation import Explanation
-    from stancegraph.gnn.train import Trained
+    from stancegraph.model.explanation import Explanation
 
 
 class Labelling(StudyBase):
@@ -84,7 +84,7 @@ class Labelling(StudyBase):
         device: str = "auto",
         ray: str | None = None,
         random_seed: int = 0,
-    ) -> "Trained":
+    ) -> Trained:
         """Learn from the labelled users, and give everyone a `leaning`, a `confidence` and, if sure, a `stance`.
 
         The labels are those of the current propagation and named clusters, and of `labels`, `profile_rules`
@@ -94,8 +94,8 @@ class Labelling(StudyBase):
         settings = ModelSettings(preset, model, encoder, sentiment, random_seed, device, ray).resolved()
         check_files(labels, profile_rules, exclude)
         with self._relabelling() as graph:
-            from stancegraph.gnn.train import train
             from stancegraph.labels.training import LabelSources
+            from stancegraph.model.train import train
 
             sources = LabelSources(labels, profile_rules, retweet_threshold, use_propagation)
             return train(graph, settings, sources, exclude)
@@ -107,7 +107,7 @@ class Labelling(StudyBase):
 
     def explain(self, user: str) -> "Explanation":
         """What lies behind the label of a user, named by id or handle."""
-        from stancegraph.gnn.explanation import explain
+        from stancegraph.model.explanation import explain
 
         with self._reading() as graph:
             return explain(graph, str(user))
@@ -125,7 +125,7 @@ class Labelling(StudyBase):
         author_mask    the users who have a collected post
         sides, user_ids, edge_features    lists of names
         """
-        from stancegraph.gnn.train import to_pyg
+        from stancegraph.model.train import to_pyg
 
         with self._reading() as graph:
             return to_pyg(graph, ModelSettings(encoder=encoder, random_seed=random_seed), query, parameters)

@@ -14,11 +14,11 @@ from stancegraph.errors import BadInputError, missing_extra
 from stancegraph.features.encoding import mean_embeddings
 from stancegraph.features.transformers import TextModel
 from stancegraph.features.vectors import unit_length
-from stancegraph.gnn.settings import NONE
 from stancegraph.labels import files
 from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike
 from stancegraph.metrics import Indexes
+from stancegraph.model.settings import NONE
 from stancegraph.presets import Model
 from stancegraph.progress import log
 from stancegraph.validation import baselines

@@ -31,7 +31,7 @@ def cross_validate(graph: Graph, seed_check: bool | None, device: str, seed: int
     labels, folds = refitter.labels, refitter.folds(seed)
     predicted = held_out(refitter.method(refitter.settings), labels.y, folds)
     reference = Reference.of(labels.sides, labels.y).among(folds >= 0)
-    checks_seeds = bool(labels.seed_hashtags) if seed_check is None else seed_check
+    checks_seeds = bool(labels.seeds) if seed_check is None else seed_check
     result = Agreement(
         folds=FOLDS,
         agreement=float(np.mean(predicted[reference.rows] == reference.truth)),

@@ -12,12 +12,12 @@ from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.transformers import choose_device
-from stancegraph.gnn.folds import assign_folds
-from stancegraph.gnn.inputs import Inputs, gather
-from stancegraph.gnn.prediction import predict
-from stancegraph.gnn.settings import ModelSettings
+from stancegraph.labels.folds import assign_folds
 from stancegraph.labels.training import stored_labels
 from stancegraph.metrics import Indexes
+from stancegraph.model.inputs import Inputs, gather
+from stancegraph.model.prediction import predict
+from stancegraph.model.settings import ModelSettings
 from stancegraph.progress import log
 from stancegraph.validation.scores import indexes
 
@@ -45,7 +45,7 @@ class Refitter:
     @cached_property
     def seed_labels(self) -> Indexes | None:
         """The labels before propagation's first round of new hashtags, and those that were given."""
-        if not self.labels.seed_hashtags:
+        if not self.labels.seeds:
             return None
         seeded = indexes(self.evidence.users.properties("seed_stance")["seed_stance"], self.labels.sides)
         return np.where(self.labels.given, self.labels.y, seeded)
@@ -70,12 +70,11 @@ class Refitter:
         return spread
 
     def _inputs(self, settings: ModelSettings) -> Inputs:
-        """Features are gathered without the labels, which could leak. Only the last are kept, as they are large."""
+        """No feature depends on the labels. Only the last are kept, as they are large."""
         key = replace(settings, model=self.settings.model, random_seed=self.settings.random_seed)
         if not self._gathered or self._gathered[0] != key:
             self._gathered = None
-            hidden = replace(self.labels, y=np.full_like(self.labels.y, -1))
-            self._gathered = key, gather(self.evidence, hidden, key)
+            self._gathered = key, gather(self.evidence, self.labels, key)
         return self._gathered[1]
 
 

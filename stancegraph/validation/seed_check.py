@@ -43,7 +43,7 @@ def check_seeds(refitter: "Refitter") -> SeedCheck | None:
     if labels is None or not refitter.has_every_side(labels):
         log.warning("the model did not learn every side from seed hashtags, so no seed can be left out.")
         return None
-    sides, seeds = refitter.labels.sides, refitter.runs.require("propagate").settings["seeds"]
+    sides, seeds = refitter.labels.sides, refitter.labels.seeds
     authors, fit = evidence.authors, refitter.method(settings)
     log.info("With every seed")
     before = fit(labels)[authors]
@@ -51,13 +51,9 @@ def check_seeds(refitter: "Refitter") -> SeedCheck | None:
     def moved(after: Indexes) -> float:
         return float(np.mean(after[authors] != before))
 
-    def users_of(hashtags: list[str]) -> np.ndarray:
-        uses: np.ndarray = evidence.hashtags.counts @ evidence.hashtags.items.is_in(hashtags).to_numpy()
-        return uses > 0
-
     def without(hashtag: str, side: str) -> WithoutSeed:
-        index, others = sides.index(side), [tag for tag in seeds if seeds[tag] == side and tag != hashtag]
-        lost = (labels == index) & ~refitter.labels.given & ~users_of(others)
+        index = sides.index(side)
+        lost = (labels == index) & refitter.labels.owed_to(hashtag, evidence)
         remaining = np.where(lost, -1, labels)
         if not lost.any():
             return WithoutSeed(hashtag, side, 0, 0.0, 0.0)

@@ -10,7 +10,7 @@ from ray.cluster_utils import Cluster
 from stancegraph.errors import BadInputError, RayClusterError, StancegraphError
 from stancegraph.features import encoding
 from stancegraph.features.transformers import TextModel
-from stancegraph.gnn.settings import ModelSettings
+from stancegraph.model.settings import ModelSettings
 from tests.support import edges, posts
 
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -6,9 +6,9 @@ from scipy.special import softmax
 from torch_geometric.data import Data
 
 from stancegraph.gnn import beliefs, calibration
-from stancegraph.gnn.folds import assign_folds, cross_fit
 from stancegraph.gnn.neighbourhood import STRONGEST_TIES, Neighbourhoods
 from stancegraph.gnn.training import Trainer
+from stancegraph.labels.folds import assign_folds, cross_fit
 
 CPU = torch.device("cpu")
 

@@ -1,5 +1,6 @@
-// The accounts that some users retweet, and that they mention, reply to or quote.
+// The accounts that some users retweet, and that they mention, reply to or quote. The last two are also `answers`.
 // :param {nodes: [1], excluded: []}
 UNWIND $nodes AS node
 MATCH (user)-[acts:INTERACTS]->(other:User) WHERE id(user) = node AND NOT id(other) IN $excluded
-RETURN node, other.id AS item, acts.retweets AS retweets, acts.mentions + acts.replies + acts.quotes AS mentions
+RETURN node, other.id AS item, acts.retweets AS retweets, acts.mentions + acts.replies + acts.quotes AS mentions,
+       acts.replies + acts.quotes AS answers

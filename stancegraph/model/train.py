@@ -1,6 +1,6 @@
 """The `train` step: labels and graph out of Neo4j, a model, and its predictions back in."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -11,29 +11,18 @@ from stancegraph.cypher.runs import Run, Runs, recording
 from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
-from stancegraph.gnn.inputs import Inputs, gather
-from stancegraph.gnn.prediction import Prediction, predict
-from stancegraph.gnn.settings import ModelSettings
 from stancegraph.labels import files
 from stancegraph.labels.training import LabelSources, TrainingLabels, check_enough, combine, stored_labels
 from stancegraph.loaders.sources import PathLike
+from stancegraph.model.diagnostics import diagnose
+from stancegraph.model.inputs import Inputs, gather
+from stancegraph.model.prediction import Prediction, predict
+from stancegraph.model.results import Trained
+from stancegraph.model.settings import ModelSettings
 from stancegraph.presets import DECIDED_ABOVE
-from stancegraph.progress import stopwatch
+from stancegraph.progress import log, stopwatch
 
 KEPT_TERMS = 30_000
-
-
-@dataclass(frozen=True)
-class Trained:
-    """The counts are of authors: users with a collected post, who are not excluded."""
-
-    sides: list[str]
-    labelled: dict[str, int]
-    """How many users the model learnt from."""
-    stances: dict[str, int]
-    undecided: int
-    excluded: int
-    seconds: float
 
 
 def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude: PathLike | None) -> Trained:
@@ -49,22 +38,29 @@ def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude:
     labels = combine(evidence, runs, sources)
     check_enough(labels)
     inputs = gather(evidence, labels, settings)
-    prediction = predict(inputs, labels.y, settings)
+    prediction = predict(inputs, labels.y, settings).certain_of(np.where(labels.given, labels.y, -1))
+    shares, diagnostics = None, None
+    if prediction.ensemble and inputs.content:
+        shares, diagnostics = diagnose(prediction.ensemble, prediction.probabilities, labels, evidence, inputs.content)
+        for warning in diagnostics.warnings(names=True):
+            log.warning("%s", warning[0].lower() + warning[1:])
 
     results = _results(prediction, labels, DECIDED_ABOVE[settings.preset])
     recorded = settings.recorded() | sources.described()
-    recorded |= {"exclude": files.described(exclude), "hidden": labels.seed_hashtags}
+    recorded |= {"exclude": files.described(exclude), "hidden": list(labels.seeds)}
     with recording(graph, "train", recorded, [load, *labels.built_on, *inputs.built_on]) as run:
         in_place = pl.Series(np.cumsum(included) - 1).scatter(np.flatnonzero(~included), None)
         everyone.write(results[in_place].with_columns(excluded=pl.when(in_place.is_null()).then(True)))
         _keep_terms(graph, run, inputs, prediction)
         stances = results["stance"].filter(evidence.authors)
         run.result = trained = Trained(
+            shares=shares,
             sides=labels.sides,
             labelled={side: int(np.sum(labels.y == index)) for index, side in enumerate(labels.sides)},
             stances={side: int((stances == side).sum()) for side in labels.sides},
             undecided=stances.null_count(),
             excluded=int(np.sum(~included)),
+            diagnostics=diagnostics,
             seconds=elapsed(),
         )
     return trained
@@ -99,9 +95,7 @@ def _users_in(graph: Graph, query: str, parameters: dict[str, object]) -> list[s
 
 
 def _results(prediction: Prediction, labels: TrainingLabels, decided_above: float) -> pl.DataFrame:
-    """Users whose side was given keep it, with certainty."""
-    leaning = np.where(labels.given, labels.y, prediction.leaning)
-    confidence = np.where(labels.given, 1.0, prediction.confidence.astype(np.float64).round(4))
+    leaning, confidence = prediction.leaning, prediction.confidence.astype(np.float64).round(4)
     results = pl.DataFrame(
         {
             "stance": labels.names(np.where(confidence > decided_above, leaning, -1)),
@@ -111,19 +105,20 @@ def _results(prediction: Prediction, labels: TrainingLabels, decided_above: floa
             "training_source": labels.source,
         }
     )
-    support = pl.lit(None) if not prediction.opinions else pl.lit(pl.Series(prediction.support()))
+    if not (model := prediction.ensemble):
+        return results.with_columns(support=None, ring=None, outsider=None)
+    support = pl.Series(prediction.margins([*model.components, model.label_logits()])).cast(pl.List(pl.Float64))
     return results.with_columns(
-        support=pl.when(pl.col("leaning").is_not_null()).then(support.cast(pl.List(pl.Float64)))
+        support=pl.when(pl.col("leaning").is_not_null()).then(support),
+        ring=pl.Series(model.rings + 1).replace(0, None),
+        outsider=pl.when(pl.Series(model.outsiders)).then(True),
     )
 
 
 def _keep_terms(graph: Graph, run: Run, inputs: Inputs, prediction: Prediction) -> None:
     """The content model's strongest terms, which `explain` shows."""
     terms, weights = [], []
-    if inputs.content and prediction.term_weights is not None:
-        strongest = np.argsort(-np.ptp(prediction.term_weights, axis=1), kind="stable")[:KEPT_TERMS]
-        terms, weights = (
-            inputs.content.terms[strongest].to_list(),
-            prediction.term_weights[strongest].ravel().tolist(),
-        )
+    if inputs.content and prediction.ensemble and (learnt := prediction.ensemble.term_weights) is not None:
+        strongest = np.argsort(-np.ptp(learnt, axis=1), kind="stable")[:KEPT_TERMS]
+        terms, weights = inputs.content.terms[strongest].to_list(), learnt[strongest].ravel().tolist()
     graph.run("results/write_terms", id=run.id, terms=terms, weights=weights)

@@ -12,7 +12,7 @@ from stancegraph.cypher.runs import Run, Runs
 from stancegraph.cypher.users import COLUMNS, Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import profile_text, words_in
-from stancegraph.presets import OPINIONS
+from stancegraph.presets import COMPONENTS
 from stancegraph.text import no_side
 
 SHOWN = 8
@@ -27,6 +27,10 @@ class Explanation:
     leaning: str | None
     confidence: float | None
     excluded: bool | None
+    ring: int | None
+    """The number of the ring of coordinated accounts that the user is in."""
+    outsider: bool | None
+    """True if the user fits none of the sides."""
     training_stance: str | None
     training_source: str | None
     support: dict[str, float]
@@ -52,7 +56,7 @@ def explain(graph: Graph, name: str) -> Explanation:
     weights = _term_weights(graph, trained)
     ties = graph.run("results/neighbours", id=stored["user_id"])
     stances = {tie["account"]: tie["stance"] or no_side(trained.figures["sides"]) for tie in ties}
-    stored["support"] = dict(zip(OPINIONS, stored["support"] or [], strict=False))
+    stored["support"] = dict(zip(COMPONENTS, stored["support"] or [], strict=False))
     return Explanation(
         **stored,
         hashtags=_telling_hashtags(user, runs, weights).head(SHOWN).to_dicts(),

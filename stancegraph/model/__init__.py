@@ -1,0 +1,1 @@
+"""The default stance model: its components, their combination, calibration and abstention."""

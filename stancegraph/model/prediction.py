@@ -1,0 +1,60 @@
+"""Every user's probability for each side, by the paper's model or the default."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from stancegraph.features.transformers import choose_device
+from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, one_hot
+from stancegraph.gnn.data import without_incoming_talk
+from stancegraph.gnn.training import Trainer
+from stancegraph.labels.folds import assign_folds
+from stancegraph.model.ensemble import Ensemble
+from stancegraph.model.inputs import Inputs
+from stancegraph.model.settings import ModelSettings
+from stancegraph.progress import working
+
+
+@dataclass(frozen=True)
+class Prediction:
+    probabilities: FloatArray
+    """Shape (users, sides). What a row lacks of 1 is the probability that the user takes none of the sides."""
+    has_evidence: BoolArray
+    ensemble: Ensemble | None = field(default=None, repr=False)
+    """The default model that made it."""
+
+    @property
+    def leaning(self) -> IntArray:
+        return np.where(self.has_evidence, self.probabilities.argmax(axis=1), -1)
+
+    @property
+    def confidence(self) -> FloatArray:
+        return np.where(self.has_evidence, self.probabilities.max(axis=1), np.nan)
+
+    def certain_of(self, given: IntArray) -> "Prediction":
+        """With users whose side was given on that side, with certainty. The others have -1."""
+        certain = one_hot(given, self.probabilities.shape[1])
+        return replace(self, probabilities=np.where(given[:, None] >= 0, certain, self.probabilities))
+
+    def margins(self, components: list[FloatArray]) -> NDArray[np.float64]:
+        """Each component's log-odds for the likeliest side over the next, shape (users, components)."""
+        top_two = np.argsort(-self.probabilities, axis=1)[:, :2]
+        margins = [np.take_along_axis(logits, top_two, axis=1) @ [1.0, -1.0] for logits in components]
+        return np.column_stack(margins).round(2)
+
+
+def predict(inputs: Inputs, labels: IntArray, settings: ModelSettings) -> Prediction:
+    data = inputs.data if inputs.content is None else without_incoming_talk(inputs.data)
+    trainer = Trainer(data, settings.model, settings.random_seed, choose_device(settings.device))
+    if inputs.content is not None:
+        model = Ensemble(inputs.evidence, inputs.content, trainer, labels, inputs.indirect, settings.random_seed)
+        return Prediction(model.probabilities(), model.has_evidence, model)
+
+    has_evidence = data.x.numpy().any(axis=1) | (labels >= 0)
+    has_evidence[data.edge_index[0]] = True
+    with working("Training the graph neural network"):
+        held_out = assign_folds(labels, settings.random_seed) == 0
+        logits = trainer.scores(labels, (labels >= 0) & ~held_out, held_out)
+    return Prediction(softmax(logits, axis=1), has_evidence)

@@ -1,0 +1,118 @@
+"""What a training found, and the sentences that say it. This module imports no library."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from stancegraph.text import counted, percent
+
+WEAK_BELOW, MIN_SEED_USERS = 0.85, 10
+DECISIVE_CHANGE = 0.1
+
+
+@dataclass(frozen=True)
+class Seed:
+    hashtag: str
+    stance: str
+    users: int
+    agreement: float
+    """Of its users who take a side, the share that the rest of their evidence puts on its side."""
+    share_change: float | None
+    """The largest change in a side's share without it. None if its side would have no label."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Authors who get no stance, with the terms that set them apart and a few of their handles."""
+
+    users: int
+    hashtags: list[str]
+    words: list[str]
+    accounts: list[str]
+
+    def details(self, names: bool) -> str:
+        terms = " ".join([*(f"#{hashtag}" for hashtag in self.hashtags), *self.words])
+        parts = [f"typical terms: {terms}"] if terms else []
+        parts += [f"such as {', '.join(self.accounts)}"] if names and self.accounts else []
+        return f" ({'; '.join(parts)})" if parts else ""
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    held_out_auc: float
+    """How well held-out labelled users are told apart, from 0.5 by chance to 1."""
+    has_skill: bool
+    has_few_labels: bool
+    seeds: list[Seed]
+    rings: list[Group]
+    outsiders: Group | None
+
+    def warnings(self, names: bool) -> list[str]:
+        """What a reader of the result should know. Accounts are named only with `names`."""
+        found = [] if self.has_skill else [self._no_skill()]
+        found += [
+            f"Ring {number} is {ring.users:,} accounts that keep posting nearly the same words{ring.details(names)}. "
+            "They teach the model nothing, get no stance and are in no share."
+            for number, ring in enumerate(self.rings, 1)
+        ]
+        if self.outsiders:
+            found.append(
+                f"{counted(self.outsiders.users, 'author')} fit no side{self.outsiders.details(names=False)}, and get "
+                "no stance. They may be off topic, or a side that has no seeds yet."
+            )
+        return found + self._about_seeds()
+
+    def _no_skill(self) -> str:
+        cause = (
+            "a side has too few labelled users to show that the labels teach anything"
+            if self.has_few_labels
+            else "the labels teach nothing about other users"
+        )
+        return (
+            f"Nobody gets a stance from the model, as {cause} (held-out AUC {self.held_out_auc:.2f}, where chance is "
+            "0.5). Try more seeds that only one side uses in earnest, more posts for each user, or a file of known "
+            "sides. `stancegraph cluster` shows whether the users divide at all."
+        )
+
+    def _about_seeds(self) -> list[str]:
+        found = []
+        if weak := [seed for seed in self.seeds if seed.agreement < WEAK_BELOW and seed.users >= MIN_SEED_USERS]:
+            listed = ", ".join(f"{percent(seed.agreement)} for #{seed.hashtag} ({seed.stance})" for seed in weak)
+            found.append(
+                f"Some seeds are weak. Of a seed's users, those who seem to be on its side are only {listed}. "
+                "Prefer hashtags that one side alone uses."
+            )
+        for seed in self.seeds:
+            if seed.share_change is None:
+                found.append(f"#{seed.hashtag} alone decides what “{seed.stance}” means. Give that side more seeds.")
+            elif seed.share_change > DECISIVE_CHANGE:
+                found.append(
+                    f"#{seed.hashtag} decides much of the result: without it, a share moves by about "
+                    f"{100 * seed.share_change:.0f} points. Give “{seed.stance}” more seeds."
+                )
+        return found
+
+
+@dataclass(frozen=True)
+class Trained:
+    """The counts are of authors: users with a collected post, who are not excluded."""
+
+    shares: dict[str, list[float]] | None
+    """Each side's share of the authors who take a side: estimate, low and high. None where nothing can be said."""
+    sides: list[str]
+    labelled: dict[str, int]
+    """How many users had a training label."""
+    stances: dict[str, int]
+    undecided: int
+    excluded: int
+    diagnostics: Diagnostics | None
+    """The paper's model has none."""
+    seconds: float
+
+
+def shares_sentence(shares: Mapping[str, Sequence[float]]) -> str:
+    """The headline, with the largest side first."""
+    ranked = sorted(shares.items(), key=lambda item: -item[1][0])
+    *first, last = (
+        f"{percent(share)} are “{side}” ({percent(low)} to {percent(high)})" for side, (share, low, high) in ranked
+    )
+    return f"Of the authors who take a side, {', '.join(first)} and {last}."
