@@ -14,7 +14,7 @@ from stancegraph.database.connection import Connection
 from stancegraph.database.folder import FORMAT, StudyFolder, check_format
 from stancegraph.database.gateway import Gateway, Row
 from stancegraph.errors import ServerError, StudyError
-from stancegraph.progress import log, working
+from stancegraph.progress import log, track, working
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,6 +22,7 @@ Schema = Mapping[str, PolarsDataType]
 
 WRITE_BATCH_ROWS = 20_000
 PAGE_WEIGHT = 50_000
+SCAN_PAGE_IDS = 20_000
 THREADS = 2
 OLDEST_NEO4J = (5, 23)
 
@@ -92,6 +93,15 @@ class Graph:
     def whole(self, name: str, schema: Schema, users: pl.DataFrame, /, **parameters: Any) -> pl.DataFrame:
         """All the `pages` together."""
         return pl.concat([pl.DataFrame(schema=schema), *self.pages(name, schema, users, **parameters)])
+
+    def scan(self, name: str, over: str, description: str) -> Iterator[Row]:
+        """The one row of a query that takes `$first` and `$last`, for each range of internal ids in turn.
+
+        `over` is "nodes" or "relationships".
+        """
+        firsts = range(0, self.run("study/highest_ids")[0][over] + 1, SCAN_PAGE_IDS)
+        rows = self._overlapped(lambda first: self.run(name, first=first, last=first + SCAN_PAGE_IDS - 1)[0], firsts)
+        return track(rows, description, len(firsts))
 
     def write(self, name: str, rows: pl.DataFrame, /, **parameters: Any) -> None:
         """Run a query that takes `$rows` over a table, one transaction a batch."""

@@ -60,7 +60,8 @@ def recording(graph: Graph, step: str, settings: Mapping[str, Any], built_on: It
     """
     run = Run(str(uuid.uuid4()), step, dict(settings), versions=_versions(graph))
     if step in LABELLING_STEPS:
-        for file in (*graph.folder.results, *graph.folder.exports.glob("*")):
+        exported = [file for folder in graph.folder.export_folders for file in folder.glob("*")]
+        for file in (*graph.folder.results, *exported):
             graph.folder.own_files.set_aside(file)
         graph.run_in_batches("report/uncolour")
     graph.run(

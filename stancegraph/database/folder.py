@@ -30,6 +30,8 @@ class Settings(msgspec.Struct, frozen=True):
     """The secret behind pseudonyms, and behind the codes of erased people."""
     erased: list[str] = []
     """Codes for the ids, handles and posts that every load leaves out."""
+    purged: int = 0
+    """How many of those there were at the last rebuild. Until the next, the store's files hold the others' text."""
 
 
 class StudyFolder:
@@ -41,7 +43,8 @@ class StudyFolder:
         self.cache = self.private / "cache"
         self.own_files = OwnFiles(self.private / "written")
         self.stances, self.report = self.results = self.path / "stances.csv", self.path / "report.html"
-        self.exports = self.path / "export"
+        self.exports, self.pseudonymized = self.export_folders = self.path / "export", self.path / "pseudonymized"
+        self._scratch = self.private / "scratch"
         self._settings_file = self.private / "study.json"
 
     @property
@@ -104,11 +107,14 @@ class StudyFolder:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A folder for one step's working files, on the study's own disk. Hold `writing` around it."""
-        parent = self.private / "scratch"
-        shutil.rmtree(parent, ignore_errors=True)  # what a killed step left
-        parent.mkdir(exist_ok=True)
-        with TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder, naming_a_full_disk(self.path):
+        self.clear_scratch()
+        self._scratch.mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder, naming_a_full_disk(self.path):
             yield Path(folder)
+
+    def clear_scratch(self) -> None:
+        """Delete the working files that a killed step left. Hold `writing` around it."""
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _save(self, settings: Settings) -> None:
         write_atomically(self._settings_file, msgspec.json.format(msgspec.json.encode(settings)))

@@ -50,13 +50,14 @@ class EmbeddedServer:
         self.folder = folder
         self.home = Home(folder.private / "neo4j")
         self.tool_log = self.home.log.with_name("admin.log")
+        self._next_data = self.home.path / "next-data"
         self._state_file = folder.private / "server.json"
         self._lock = FileLock(folder.private / "server.lock")
         self._my_hold = folder.private / f"hold-{uuid.uuid4().hex}.json"
 
     @property
     def has_database(self) -> bool:
-        return self.home.data.exists()
+        return self.home.data.exists() or self._next_data.exists()
 
     def running(self) -> Running | None:
         """A study that was copied or moved names a server that is not its own."""
@@ -116,13 +117,16 @@ class EmbeddedServer:
             file.unlink(missing_ok=True)
         return held
 
+    def check_not_held_by_others(self) -> None:
+        if self.held_by_others():
+            raise StudyError(f"another program has the study in {self.folder.path} open. Close that first.")
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Keep the server down during the block. One that `start` keeps up then comes back, on the same ports."""
         with self._lock:
             self._kill_strays()
-            if self.held_by_others():
-                raise StudyError(f"another program has the study in {self.folder.path} open. Close that first.")
+            self.check_not_held_by_others()
             if state := self.running():
                 self._terminate(state)
             try:
@@ -132,14 +136,22 @@ class EmbeddedServer:
                     self._ready(self._launch(state.bolt_port, state.http_port, kept=True))
 
     def adopt(self, built: Home) -> None:
-        """Take a database that was built aside in place of our own, which must hold nothing. Call while `paused`."""
-        if self.has_database:
-            shutil.move(self.home.data, built.path / "replaced")
+        """Take a database that was built aside in place of our own, which is deleted. Call while `paused`."""
+        self._finish_adopting()
         self.home.path.mkdir(exist_ok=True)
-        shutil.move(built.data, self.home.data)
+        built.data.rename(self._next_data)
+        self._finish_adopting()
+
+    def _finish_adopting(self) -> None:
+        """Once the new database has been renamed, a kill loses nothing: the next start comes here."""
+        if self._next_data.exists():
+            if self.home.data.exists():
+                shutil.rmtree(self.home.data)
+            self._next_data.rename(self.home.data)
 
     def _launch(self, bolt_port: int, http_port: int, kept: bool) -> Running:
         self._kill_strays()
+        self._finish_adopting()
         memory = Memory.for_files_in(self.home.data)
         self.home.configure(
             {

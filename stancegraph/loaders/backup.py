@@ -16,6 +16,7 @@ from stancegraph.database.folder import StudyFolder, check_format
 from stancegraph.database.home import Home
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import BadInputError, MissingStepError, ServerError, StudyError
+from stancegraph.loaders.rebuild import rebuild
 from stancegraph.progress import log, stopwatch, working
 
 
@@ -41,6 +42,7 @@ class _Secrets(msgspec.Struct):
     generated: bool = False
     key: str | None = None
     erased: list[str] = []
+    purged: int = 0
 
 
 def backup(graph: Graph, server: EmbeddedServer, file: Path) -> BackedUp:
@@ -55,6 +57,10 @@ def backup(graph: Graph, server: EmbeddedServer, file: Path) -> BackedUp:
     known.key = graph.folder.secret_key()
     if secrets.exists() and _read_secrets(secrets).key != known.key:
         raise BadInputError(f"{secrets} belongs to another study's backup. Give another name.")
+    if known.purged != len(known.erased):
+        log.info("The database's files still hold what was erased, so it is rebuilt first.")
+        rebuild(graph, server)
+        known.purged = len(known.erased)
     graph.disconnect()
     with graph.folder.scratch() as scratch, server.paused(), working("Dumping the database"):
         dumped = admin.dump(Home(server.home.path, server.tool_log), scratch)

@@ -4,12 +4,14 @@ New copies are weighed against what is stored by the rules that weigh them again
 the order of loads does not matter. Every batch can be repeated, so a load cut short can be too.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from stancegraph.cypher.graph import Graph, Schema, paged
+from stancegraph.database.gateway import Row
 from stancegraph.loaders import copies, counts, identity
 from stancegraph.loaders.entities import domain
 from stancegraph.loaders.tables import REFERENCE_TYPES, TWEET_PROPERTIES, Tables, build_tables
@@ -73,6 +75,13 @@ def write(graph: Graph, changes: Changes, scratch: Path) -> None:
 
 def recount(graph: Graph) -> None:
     """Compute USES, INTERACTS and `posts` afresh for the users marked `Recount`."""
+    for rows in recounted(graph):
+        graph.run("load/write_counts", rows=rows)
+    graph.run_in_batches("load/drop_orphans")
+
+
+def recounted(graph: Graph) -> Iterator[list[Row]]:
+    """Pages of each marked `user`, with the `posts`, `uses` and `interacts` that their posts now give."""
     users = graph.table("load/users_to_recount", {"node": pl.Int64, "id": pl.String, "posts": pl.Int64})
     act_schema = {"user": pl.String, "promoted": pl.Boolean, "type": pl.String, "object": pl.String}
     authored = graph.pages("load/authored", {"user": pl.String, "origin": pl.String}, users)
@@ -84,8 +93,7 @@ def recount(graph: Graph) -> None:
             rows = rows.join(
                 edges.group_by("user").agg(pl.struct(pl.exclude("user")).alias(name)), on="user", how="left"
             )
-        graph.run("load/write_counts", rows=rows.to_dicts())
-    graph.run_in_batches("load/drop_orphans")
+        yield rows.to_dicts()
 
 
 def _with_edges(tweets: pl.DataFrame, by_type: dict[str, pl.DataFrame]) -> pl.DataFrame:

@@ -1,22 +1,20 @@
 """Removing people from a study, and keeping them out. The study remembers them by keyed codes only."""
 
 import hashlib
-import json
-import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 
 import polars as pl
 
 from stancegraph.cypher.graph import Graph
-from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.database.folder import StudyFolder
 from stancegraph.errors import BadInputError
 from stancegraph.loaders import bolt, identity
 from stancegraph.loaders.posts import ACCOUNT, REFERENCES
+from stancegraph.loaders.redaction import account_page, drop_accounts_from_runs, drop_unused_terms_from_runs, redacted
 
-REDACTED = "[erased]"
 FREE_TEXT = ("text", "name", "description", "location")
 
 
@@ -27,6 +25,8 @@ class Erased:
     """Theirs, and others' retweets of them."""
     redacted: int
     """Others' posts and profiles from which their handle was taken out."""
+    left_to_do: list[str] = field(default_factory=list)
+    """What only you can clean: a server of your own, and files of the study that were edited."""
 
 
 def codes(values: pl.Series, key: str, purpose: str) -> pl.Series:
@@ -36,9 +36,9 @@ def codes(values: pl.Series, key: str, purpose: str) -> pl.Series:
     return pl.Series(values.name, coded, pl.String)
 
 
-def erase(graph: Graph, names: Sequence[str]) -> Erased:
-    """Each user's node goes last, so an erasure that is cut short can be repeated."""
-    folder, runs, everyone = graph.folder, Runs(graph), Users(graph)
+def find(graph: Graph, names: Sequence[str]) -> Users:
+    """The users with these ids or handles. A name that was erased before is skipped, and any other is an error."""
+    folder, everyone = graph.folder, Users(graph)
     given = pl.Series(names, dtype=pl.String)
     rows = everyone.find(given, given)
     for name in given.filter(rows.is_null()):
@@ -50,7 +50,12 @@ def erase(graph: Graph, names: Sequence[str]) -> Erased:
                 f'this study has no user "{name}", so nobody was erased. '
                 "Give an id, or a handle that only one user has had."
             )
-    users = Users(graph, everyone.table[rows.drop_nulls().unique()])
+    return Users(graph, everyone.table[rows.drop_nulls().unique()])
+
+
+def erase(users: Users) -> Erased:
+    """Delete the users from the graph. Their nodes go after all that is found through them, so this can be repeated."""
+    graph, folder = users.graph, users.graph.folder
     ids, handles = users.table["id"].to_list(), users.properties("handles").to_series().explode().drop_nulls().to_list()
     posts = graph.table("erase/posts", {"id": pl.String}, ids=ids)["id"]
 
@@ -61,25 +66,14 @@ def erase(graph: Graph, names: Sequence[str]) -> Erased:
         codes(posts, key, "post"),
     )
     folder.remember(erased=sorted({*folder.settings.erased, *pl.concat(coded)}))
-    for file in folder.results:
-        folder.own_files.delete(file)
-    if folder.cache.exists():
-        shutil.rmtree(folder.cache)
 
-    schema = {"node": pl.Int64, **dict.fromkeys(FREE_TEXT, pl.String)}
-    texts = graph.table("erase/texts", schema, ids=ids, handles=handles)
-    texts = texts.with_columns(changes=pl.struct(_redacted(pl.col(FREE_TEXT), handles)))
-    texts = texts.filter(pl.col("changes").ne_missing(pl.struct(FREE_TEXT)))
-    graph.write("erase/write_texts", texts.select("node", "changes"))
-    graph.run("erase/links", handles=handles)
-    for run in runs.all:
-        if figures := _without_accounts(run.figures, {*ids, *handles}):
-            graph.run("erase/write_figures", id=run.id, figures=json.dumps(figures), handles=handles)
-    graph.run_in_batches("erase/mark", ids=ids)
-    graph.write("erase/delete_posts", posts.to_frame())
+    graph.run_in_batches("erase/delete_posts", ids=ids)
+    changed = _redact_others(graph, ids, handles)
+    drop_accounts_from_runs(graph, {*ids, *handles})
     graph.run("erase/delete_users", ids=ids)
-    bolt.recount(graph)
-    return Erased(len(ids), len(posts), len(texts))
+    _lower_counts(graph)
+    drop_unused_terms_from_runs(graph)
+    return Erased(len(ids), len(posts), changed)
 
 
 def without_erased(posts: pl.LazyFrame, folder: StudyFolder) -> pl.LazyFrame:
@@ -114,9 +108,9 @@ def without_erased(posts: pl.LazyFrame, folder: StudyFolder) -> pl.LazyFrame:
             pl.when(~aims).then(pl.col(f"{kind}_id", f"{kind}_user_id", f"{kind}_handle"))
             for kind, aims in aims_at.items()
         ),
-        _redacted(pl.col("text", *profile), handles),
+        *(redacted(pl.col(name), handles) for name in ("text", *profile)),
         pl.col("mentions").list.filter(~is_erased(mentioned("id"), mentioned("handle"))).cast(pl.List(ACCOUNT)),
-        pl.col("urls").list.filter(_redacted(url, handles) == url),
+        pl.col("urls").list.filter(~url.str.contains(account_page(handles))),
     )
 
 
@@ -125,25 +119,22 @@ def _listed(folder: StudyFolder, values: pl.Series, purpose: str) -> list[str]:
     return values.filter(codes(values, folder.secret_key(), purpose).is_in(folder.settings.erased)).to_list()
 
 
-def _redacted(text: pl.Expr, handles: Sequence[str]) -> pl.Expr:
-    """Without @handle, or links to that account's pages."""
-    if not handles:
-        return text
-    names = "|".join(map(pl.escape_regex, handles))
-    page = rf"(?:https?://)?(?:\w+\.)?\b(?:twitter\.com|x\.com|bsky\.app/profile)/(?:{names})\b\S*"
-    return text.str.replace_all(rf"(?i){page}|[@＠](?:{names})\b", REDACTED)
+def _redact_others(graph: Graph, ids: list[str], handles: list[str]) -> int:
+    """Take the handles out of others' posts, profiles and links. Returns how many posts and profiles changed."""
+    schema = {"node": pl.Int64, **dict.fromkeys(FREE_TEXT, pl.String)}
+    texts = graph.table("erase/texts", schema, ids=ids, handles=handles)
+    texts = texts.with_columns(changes=pl.struct(redacted(pl.col(name), handles) for name in FREE_TEXT))
+    texts = texts.filter(pl.col("changes").ne_missing(pl.struct(FREE_TEXT)))
+    graph.write("erase/write_texts", texts.select("node", "changes"))
+    links = graph.table("erase/links", {"url": pl.String}, handles=handles)
+    graph.write("erase/delete_links", links.filter(pl.col("url").str.contains(account_page(handles))))
+    return len(texts)
 
 
-def _without_accounts(figures: object, names: set[str]) -> object:
-    """A run's figures, with these users taken out of every list of `accounts`."""
-    if isinstance(figures, list):
-        return [_without_accounts(each, names) for each in figures]
-    if not isinstance(figures, dict):
-        return figures
-    kept = {key: _without_accounts(value, names) for key, value in figures.items()}
-    if isinstance(accounts := figures.get("accounts"), list):
-        named = [str(each["account"] if isinstance(each, dict) else each).lstrip("@") for each in accounts]
-        kept["accounts"] = [
-            each for each, name in zip(accounts, named, strict=True) if not {name, name.lower()} & names
-        ]
-    return kept
+def _lower_counts(graph: Graph) -> None:
+    """Unlike a load's recount, this keeps sentiment and the user's own properties on USES and INTERACTS."""
+    for rows in bolt.recounted(graph):
+        for row, name in product(rows, ("uses", "interacts")):
+            row[name] = {counts.pop("object"): counts for counts in row[name] or []}
+        graph.run("erase/lower_counts", rows=rows)
+    graph.run_in_batches("load/drop_orphans")

@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stancegraph.errors import BadInputError
-from stancegraph.loaders import erasure
 from stancegraph.loaders.sources import PathLike
-from stancegraph.progress import log
 from stancegraph.study.base import StudyBase
 
 if TYPE_CHECKING:
+    from stancegraph.loaders.erasure import Erased
     from stancegraph.polarization.polarize import Period, Polarization
     from stancegraph.report.browsing import Browsing
     from stancegraph.report.export import Exported
@@ -64,18 +63,17 @@ class Presenting(StudyBase):
                 most_users,
             )
 
-    def erase(self, *users: str) -> erasure.Erased:
-        """Remove people, named by id or handle, from the graph, the results and the caches, and from later loads."""
+    def erase(self, *users: str) -> "Erased":
+        """Remove people, named by id or handle, from the study's graph and files, and from later loads.
+
+        The study's own database is then rebuilt, so name everyone in one call.
+        """
+        from stancegraph.report.erase import erase
+
         if not users:
             raise BadInputError("name the users to erase, by id or handle.")
-        had_report = self._folder.report in self._folder.own_files
-        with self._relabelling() as graph:
-            erased = erasure.erase(graph, [str(user) for user in users])
-            self._folder.own_files.delete_within(self._folder.exports)
-            if had_report:
-                self._write_report()
-        log.info("Your own files, sample sheets, backups and exports elsewhere are unchanged, and yours to clean.")
-        return erased
+        with self._writing() as graph:
+            return erase(graph, [str(user) for user in users])
 
     def _write_report(self) -> Path:
         """`report` from stored results only."""

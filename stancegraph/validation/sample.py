@@ -9,7 +9,7 @@ import polars as pl
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.cypher.users import Users
-from stancegraph.database.files import replacing
+from stancegraph.database.files import OwnFiles
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import write_csv
@@ -54,18 +54,52 @@ def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str
         raise BadInputError(f"--size must be from {least}, two users for each stance, to {MOST_USERS:,}.")
     drawn = authors[draws.draw(indexes(authors["stratum"], names), size, seed)]
     drawn = drawn.with_columns(draws.codes(drawn.drop("node"))).sort("code")  # which shuffles the strata
-    sheet = _sheet(users.where(pl.col("node").is_in(drawn["node"].implode())), drawn)
+    sheet = _sheet(users, drawn)
 
     clustering, name = numbered_by(runs), drawn["code"][0][: draws.SAMPLE_LETTERS]
     settings = {"size": size, "random_seed": seed, "name": name, "clustering": clustering and clustering.id}
+    settings |= {"answers": answers, "files": [_from_study(path, graph.folder.path) for path in (xlsx, csv)]}
     with recording(graph, "sample", settings, [trained]) as run:
         graph.write("validate/write_draws", drawn.drop("id"))
-        write_workbook(sheet, answers, xlsx)
-        with replacing(csv) as draft:
-            write_csv(sheet, draft)
+        for path in (xlsx, csv):
+            _write(sheet, answers, path, graph.folder.own_files)
         strata = [Stratum(*row) for row in drawn.group_by("stratum", "population").len().sort("stratum").rows()]
         run.result = result = Sampled(len(drawn), strata, list(answers), xlsx, csv)
     return result
+
+
+def rewrite_sheets(graph: Graph) -> list[Path]:
+    """Write each sample's sheets again from the graph as it is now. Returns those that were edited, and so were left."""
+    users, own_files, edited = Users(graph), graph.folder.own_files, []
+    samples = {
+        graph.folder.path / file: run.settings
+        for run in Runs(graph).all
+        if run.step == "sample"
+        for file in run.settings.get("files") or filter(None, map(run.figures.get, ("xlsx", "csv")))
+    }
+    for path, settings in samples.items():
+        if path in own_files:
+            drawn = draws.stored_draws(users).filter(sample=settings["name"]).sort("code")
+            sheet = _sheet(users, drawn.with_columns(node=users.table["node"][drawn["row"]]))
+            _write(sheet, settings["answers"], path, own_files)
+        else:
+            own_files.delete(path)  # only the drafts of a `sample` that was killed
+            edited += [path] if path.exists() else []
+    return edited
+
+
+def _write(sheet: pl.DataFrame, answers: Mapping[str, str], path: Path, own_files: OwnFiles) -> None:
+    with own_files.writing(path) as draft:
+        if path.suffix == ".xlsx":
+            write_workbook(sheet, answers, draft)
+        else:
+            write_csv(sheet, draft)
+
+
+def _from_study(path: Path, study: Path) -> str:
+    """The path from the study's folder if it lies there, so that it holds when the study is moved."""
+    path = path.resolve()
+    return str(path.relative_to(study) if path.is_relative_to(study) else path)
 
 
 def _free_paths(out: Path) -> tuple[Path, Path]:
@@ -82,7 +116,9 @@ def _free_paths(out: Path) -> tuple[Path, Path]:
 
 def _sheet(users: Users, drawn: pl.DataFrame) -> pl.DataFrame:
     """No id, handle or prediction: only a code, room for the answer, and the posts."""
-    posts = pl.concat(popular_posts(users, POSTS_A_USER)).group_by("node").agg("shown")
+    pages = popular_posts(users.where(pl.col("node").is_in(drawn["node"].implode())), POSTS_A_USER)
+    no_posts = pl.DataFrame(schema={"node": pl.Int64, "text": pl.String, "shown": pl.String})
+    posts = pl.concat([no_posts, *pages]).group_by("node").agg("shown")
     table = drawn.join(posts, on="node", how="left", maintain_order="left")
     most = int(table.select(pl.col("shown").list.len().max()).item() or 0)
     shown = {f"post {place + 1}": pl.col("shown").list.get(place, null_on_oob=True) for place in range(most)}

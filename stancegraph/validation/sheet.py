@@ -7,8 +7,6 @@ from pathlib import Path
 import polars as pl
 import xlsxwriter
 
-from stancegraph.database.files import replacing
-
 POST_WIDTH = 48
 LINE_POINTS, MOST_POINTS = 15, 409
 
@@ -22,7 +20,7 @@ INSTRUCTIONS = (
 
 def write_workbook(table: pl.DataFrame, answers: Mapping[str, str], path: Path) -> None:
     """`table` starts with `code`, `stance` and `notes`. `answers` says what each possible stance means."""
-    with replacing(path) as draft, xlsxwriter.Workbook(draft) as book:
+    with xlsxwriter.Workbook(path) as book:
         users, guide = book.add_worksheet("Users"), book.add_worksheet("Instructions")
         bold = book.add_format({"bold": True})
         text = book.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})

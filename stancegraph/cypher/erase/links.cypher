@@ -1,5 +1,4 @@
-// Delete the links to some accounts' own pages.
+// The links that spell any of some handles.
 // :param {handles: ["jack"]}
-MATCH (link:Link) WHERE link.domain IN ["twitter.com", "mobile.twitter.com", "x.com", "bsky.app"]
-  AND any(part IN split(toLower(link.url), ["/", "?"]) WHERE part IN $handles)
-DETACH DELETE link
+MATCH (link:Link) WHERE any(handle IN $handles WHERE toLower(link.url) CONTAINS handle)
+RETURN link.url AS url

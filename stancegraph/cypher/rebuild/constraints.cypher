@@ -1,0 +1,2 @@
+// The statements that create the database's constraints.
+SHOW CONSTRAINTS YIELD createStatement

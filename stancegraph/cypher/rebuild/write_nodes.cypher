@@ -1,0 +1,6 @@
+// Give imported nodes the properties that the importer's files could not hold. Each is a key, a type and a value.
+// :param {rows: [{id: 1, properties: [["seen on", "date", "2024-03-05"]]}]}
+UNWIND $rows AS row
+MATCH (item) WHERE id(item) = row.id
+FOREACH (each IN row.properties |
+  SET item[each[0]] = CASE each[1] WHEN "datetime" THEN datetime(each[2]) WHEN "date" THEN date(each[2]) ELSE each[2] END)
