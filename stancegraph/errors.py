@@ -1,8 +1,20 @@
 """The failures that a user can do something about. Each message gives the cause and the next step."""
 
+import re
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def escape_controls(message: str) -> str:
+    """A message with the characters that a terminal would obey, other than new lines, written as Python escapes."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), message)
+
 
 class StancegraphError(Exception):
     """The base of every error that the command line prints without a traceback."""
+
+    def __str__(self) -> str:
+        return escape_controls(super().__str__())
 
 
 class BadInputError(StancegraphError):

@@ -13,6 +13,8 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+from stancegraph.errors import escape_controls
+
 T = TypeVar("T")
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -26,7 +28,14 @@ class _ConsoleHandler(logging.Handler):
             console.print(record.getMessage())
 
 
+def _escape_record(record: logging.LogRecord) -> bool:
+    """Messages quote headers, labels and file names. As a filter, this also serves a program's own handlers."""
+    record.msg, record.args = escape_controls(record.getMessage()), None
+    return True
+
+
 log = logging.getLogger("stancegraph")
+log.addFilter(_escape_record)
 log.addHandler(_ConsoleHandler())
 log.propagate = False
 if log.level == logging.NOTSET:
@@ -45,7 +54,7 @@ def working(description: str, total: float | None = None) -> Iterator[Callable[[
         return
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     with Progress(*columns, TimeElapsedColumn(), console=console, transient=True) as bar:
-        task = bar.add_task(description, total=total)
+        task = bar.add_task(escape_controls(description), total=total)
         yield lambda amount: bar.advance(task, amount)
 
 

@@ -8,7 +8,7 @@ UNDECIDED = "undecided"
 
 _DOTTED_AND_DOTLESS_I = str.maketrans("İı", "ii")
 
-FORMULA_START = r"^[=+\-@\t\r]"
+FORMULA_START = r"^[=+\-@＝＋－＠\t\r\n]"
 """A spreadsheet runs a cell that starts like this, unless an apostrophe comes first."""
 
 

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 from stancegraph.cli.commands import app
-from stancegraph.errors import StancegraphError
+from stancegraph.errors import StancegraphError, escape_controls
 
 # Importing a module registers its commands, and `--help` lists them in this order.
 for _module in ("pipeline", "loading", "labelling", "grouping", "validating", "presenting", "server"):
@@ -19,5 +19,5 @@ def main() -> None:
     except StancegraphError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        where = f" ({error.filename})" if error.filename else ""
-        sys.exit(f"Error: {error.strerror or error}{where}. Nothing that was stored is lost: mend that and try again.")
+        cause = f"{error.strerror or error}" + (f" ({error.filename})" if error.filename else "")
+        sys.exit(f"Error: {escape_controls(cause)}. Nothing that was stored is lost: mend that and try again.")

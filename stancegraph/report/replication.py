@@ -11,6 +11,7 @@ import polars as pl
 
 from stancegraph.cypher.runs import Run, Runs
 from stancegraph.loaders.ids import MADE_UP
+from stancegraph.loaders.spreadsheet import defused
 
 _STEPS = ("propagate", "cluster", "name clusters", "train", "polarization")
 _NOT_OPTIONS = ("inputs", "fingerprint", "seeds", "sides", "hidden")
@@ -28,7 +29,7 @@ def write_replication(runs: Runs, post_ids: pl.LazyFrame | None, scratch: Path, 
         package.writestr("repeat.sh", "\n".join([*script, *map(command_for, steps), "stancegraph report\n"]))
         if propagated := runs.current("propagate"):
             seeds = pl.DataFrame(list(propagated.settings["seeds"].items()), ["hashtag", "stance"], orient="row")
-            package.writestr("seeds.csv", seeds.write_csv())
+            package.writestr("seeds.csv", seeds.with_columns(defused()).write_csv())
         if post_ids is not None:
             made_up = pl.any_horizontal(pl.col("tweet_id").str.starts_with(prefix) for prefix in MADE_UP)
             post_ids.filter(~made_up).sink_csv(scratch / "post_ids.txt", include_header=False)
