@@ -104,9 +104,11 @@ def export(
         list[str] | None,
         Option("--format", metavar="A,B", help="Of csv, parquet, gexf, npz and replication.  [default: csv]"),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write.  [default: the study's export/]")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to write.  [default: the study's export/ or pseudonymized/]")
+    ] = None,
     pseudonymize: Annotated[
-        bool, Option("--pseudonymize", help="Codes for users; no text, profiles or post ids.")
+        bool, Option("--pseudonymize", help="Codes for users; no text, profiles or post ids. In a folder of its own.")
     ] = False,
     most_users: Annotated[int, Option(metavar="N", help="For gexf: keep this many, the best connected.")] = 20_000,
 ) -> "Exported":

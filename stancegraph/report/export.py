@@ -34,6 +34,8 @@ FILES = {
     "npz": ["graph.npz"],
     "replication": ["replication.zip"],
 }
+PSEUDONYMIZED_MARK = ".pseudonymized"
+"""An empty file in each folder that is kept for pseudonymized exports."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
         raise BadInputError("--most-users is a number of users, and must be at least 1.")
     if folder.exists() and not folder.is_dir():
         raise BadInputError(f"{folder} is a file. Give --out a folder.")
+    _check_kept_apart(folder, pseudonymize)
     graph.folder.own_files.check(*(folder / name for each in formats for name in FILES[each]))
     with graph.folder.scratch() as scratch:
         exporter = _Exporter(graph, folder, scratch, pseudonymize)
@@ -61,11 +64,19 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
             exporter.write_arrays()
         if "replication" in formats:
             exporter.write_replication()
-    if pseudonymize:
-        earlier = [file.name for file in graph.folder.own_files.within(folder) if file not in exporter.written]
-        if earlier:
-            log.warning("%s also holds earlier results, which may name people: %s", folder, ", ".join(earlier))
     return Exported(exporter.written, elapsed())
+
+
+def _check_kept_apart(folder: Path, pseudonymize: bool) -> None:
+    """A folder is passed on whole, so pseudonymized files never share one with files that may name people."""
+    is_marked = (folder / PSEUDONYMIZED_MARK).exists()
+    if is_marked and not pseudonymize:
+        raise BadInputError(f"{folder} is kept for pseudonymized exports. Add --pseudonymize, or give another --out.")
+    if pseudonymize and not is_marked and (other := next(folder.glob("*"), None)):
+        raise BadInputError(
+            f"a pseudonymized export needs a folder of its own, and {folder} holds {other.name}. "
+            "Give --out a new or empty folder."
+        )
 
 
 class _Exporter:
@@ -148,6 +159,8 @@ class _Exporter:
     @contextmanager
     def _writing(self, name: str) -> Iterator[Path]:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.pseudonymize:
+            (self.folder / PSEUDONYMIZED_MARK).touch()
         with working(f"Writing {name}"), self.graph.folder.own_files.writing(self.folder / name) as draft:
             yield draft
         self.written.append(self.folder / name)

@@ -50,18 +50,14 @@ class Presenting(StudyBase):
         """Write any of csv (the default), parquet, gexf, npz and replication to `out`, or to the study's export/.
 
         `most_users` bounds the GEXF file. `pseudonymize` gives users stable codes, and drops text, profiles
-        and post ids.
+        and post ids. It writes to a folder of its own: the study's pseudonymized/, or an `out` that has no other use.
         """
         from stancegraph.report.export import export
 
+        default = self._folder.pseudonymized if pseudonymize else self._folder.exports
+        folder = Path(out).expanduser() if out else default
         with self._writing() as graph:
-            return export(
-                graph,
-                formats or ["csv"],
-                Path(out).expanduser() if out else self._folder.exports,
-                pseudonymize,
-                most_users,
-            )
+            return export(graph, formats or ["csv"], folder, pseudonymize, most_users)
 
     def erase(self, *users: str) -> "Erased":
         """Remove people, named by id or handle, from the study's graph and files, and from later loads.
