@@ -85,12 +85,13 @@ def _show_report(result: "Reported") -> None:
 @command(_show_report)
 def report(
     study: "Study",
-    names: Annotated[
-        bool, Option("--names", help="Name ordinary users too. Such a report is not for sharing.")
-    ] = False,
+    public: Annotated[
+        Path | None, Option(metavar="FILE", help="Public accounts that may be named: an id or handle a line.")
+    ] = None,
+    names: Annotated[bool, Option("--names", help="Name anyone. Such a report is not for sharing.")] = False,
 ) -> "Reported":
-    """Write the findings as one HTML file."""
-    return study.report(names=names)
+    """Write the findings as one HTML file, which by default names nobody."""
+    return study.report(public=public, names=names)
 
 
 def _show_files(result: "Exported") -> None:

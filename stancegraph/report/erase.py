@@ -18,7 +18,9 @@ ON_OWN_SERVER = (
     "Neo4j at {uri} keeps deleted text in its store and transaction log, and so in its dumps, until the database is "
     "rebuilt. Only its administrator can do that: see “On a server of your own” in docs/responsible-use.md."
 )
-IN_EDITED_FILE = "{path} was edited or is not this study's, so it was left as it is. Take the people out of it yourself."
+IN_EDITED_FILE = (
+    "{path} was edited or is not this study's, so it was left as it is. Take the people out of it yourself."
+)
 
 
 def erase(graph: Graph, names: Sequence[str]) -> erasure.Erased:

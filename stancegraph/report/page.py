@@ -1,6 +1,7 @@
 """The report: one HTML file with no script, which opens offline."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -10,13 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.users import Users
+from stancegraph.labels import files
+from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import defused
 from stancegraph.polarization.influence import ensure_influence
 from stancegraph.polarization.polarize import Period, Request, polarize, stored_polarization
 from stancegraph.progress import stopwatch, working
 from stancegraph.report import divides, finding, portraits, timelines
 from stancegraph.report.methods import methods
-from stancegraph.report.sources import PUBLIC_RETWEETERS, Sources
+from stancegraph.report.sources import Sources
 from stancegraph.report.svg import plain
 
 
@@ -27,10 +31,11 @@ class Reported:
     seconds: float
 
 
-def report(graph: Graph, names: bool) -> Reported:
+def report(graph: Graph, names: bool, public: PathLike | None) -> Reported:
     """Compute what the study lacks of polarization and influence, and write the page."""
     graph.folder.own_files.check(graph.folder.report)
-    elapsed, sources = stopwatch(), Sources(graph, names)
+    elapsed, sources = stopwatch(), Sources(graph)
+    public_ids = _listed_ids(sources.users, public) if public else []
     if sources.sides and not stored_polarization(sources.runs, sources.partition):
         scored = sources.runs.current("sentiment")
         polarize(
@@ -41,15 +46,15 @@ def report(graph: Graph, names: bool) -> Reported:
         )
     else:
         ensure_influence(graph)
-    written = write_report(graph, names)
+    written = write_report(graph, names, public_ids)
     return Reported(written.path, written.sections, elapsed())
 
 
-def write_report(graph: Graph, names: bool = False) -> Reported:
-    """From stored results only."""
+def write_report(graph: Graph, names: bool = False, public: Sequence[str] = ()) -> Reported:
+    """From stored results only. It names the users whose ids are `public`, or with `names` any."""
     elapsed, path = stopwatch(), graph.folder.report
     with working("Writing the report"):
-        sources = Sources(graph, names)
+        sources = Sources(graph, names, public)
         hourly = timelines.hourly_posts(sources)
         sections = [
             finding.sizes(sources),
@@ -75,12 +80,17 @@ def write_report(graph: Graph, names: bool = False) -> Reported:
                 sections=sections,
                 methods=methods(sources),
                 names=names,
-                public_retweeters=PUBLIC_RETWEETERS,
+                public=public,
             )
         )
         with graph.folder.own_files.writing(path) as draft:
             draft.write_bytes(page.encode())
     return Reported(path, [section.title for section in sections], elapsed())
+
+
+def _listed_ids(users: Users, path: PathLike) -> list[str]:
+    rows = files.locate(files.read_accounts(path), users, path)["row"]
+    return users.table["id"].gather(rows.unique()).to_list()
 
 
 def _period(hourly: pl.DataFrame) -> Period | None:

@@ -6,12 +6,14 @@ import polars as pl
 from stancegraph.features.evidence import Bag
 from stancegraph.features.vectors import project, side_by_side, tfidf
 from stancegraph.features.views import account_views
+from stancegraph.lookup import places
 from stancegraph.polarization import salience
 from stancegraph.report import charts
 from stancegraph.report.layout import lay_out
-from stancegraph.report.sources import LEAST_USERS, PUBLIC_RETWEETERS, Figure, Section, Sources
+from stancegraph.report.sources import LEAST_USERS, WITHHELD, Figure, Section, Sources
 
 LISTED = 10
+MOST_INFLUENTIAL, MIN_INFLUENTIAL_PER_SIDE = 15, 3
 MAPPED, LEAST_MAPPED, MAP_DIMENSIONS = 600, 10, 12
 
 
@@ -30,6 +32,7 @@ def user_map(sources: Sources) -> Section:
     caption = (
         f"The {len(table):,} most active users, {basis}. Users who behave alike lie close together. "
         "The axes mean nothing, and the colours played no part in the placing."
+        + sources.note_on_names(placed["account"])
     )
     return Section("The map", [Figure("map", "Map of users", caption, table.sort("x", "y"), svg)])
 
@@ -37,20 +40,12 @@ def user_map(sources: Sources) -> Section:
 def portraits(sources: Sources) -> Section:
     if not sources.sides:
         return Section("What sets the sides apart", [])
-    evidence, partition = sources.evidence, sources.partition
-
-    def terms(bag: Bag) -> pl.DataFrame:
-        scored = salience.valences(bag, partition)
-        common = pl.col("users").sum().over("item") >= (1 if sources.names else LEAST_USERS)
-        return scored.filter(common, sources.gives_nobody_away(pl.col("item")))
-
-    hashtags = terms(evidence.hashtags).with_columns(item="#" + pl.col("item"))
-    accounts = salience.valences(Bag(evidence.interactions["retweets"], sources.people["account"]), partition)
-    named = "" if sources.names else f" Only accounts that {PUBLIC_RETWEETERS} or more users retweeted are named."
     figures = [
-        *_salient(sources, hashtags, "hashtag", "Hashtags", "used it."),
-        *_salient(sources, accounts.drop_nulls("item"), "account", "Retweeted accounts", f"retweeted it.{named}"),
-        *_salient(sources, terms(evidence.domains), "website", "Websites", "linked to it."),
+        *_terms(
+            sources, Bag(sources.evidence.hashtags.counts, "#" + sources.evidence.hashtags.items), "hashtag", "used"
+        ),
+        *_accounts(sources),
+        *_terms(sources, sources.evidence.domains, "website", "linked to"),
         *_words(sources),
         *_influence(sources),
     ]
@@ -89,13 +84,35 @@ def _placed(sources: Sources) -> pl.DataFrame:
     return placed.with_columns(x=points[:, 0].astype(float), y=points[:, 1].astype(float))
 
 
-def _salient(sources: Sources, scored: pl.DataFrame, noun: str, title: str, verb: str) -> list[Figure]:
-    if not len(top := salience.most_salient(scored, LISTED)):
+def _terms(sources: Sources, bag: Bag, noun: str, verb: str) -> list[Figure]:
+    """Those that few users have are left out. A side that has no others keeps its bars, without their names."""
+    is_rare = pl.col("users").sum().over("item") < (1 if sources.names else LEAST_USERS)
+    scored = salience.valences(bag, sources.partition).with_columns(is_rare=is_rare)
+    top = salience.most_salient(scored.filter(~pl.col("is_rare")), LISTED)
+    rare = salience.most_salient(scored.join(top, on="side", how="anti"), LISTED).with_columns(item=None)
+    note = f" The names of {noun}s that fewer than {LEAST_USERS} users {verb} are withheld." if len(rare) else ""
+    return _salient(sources, pl.concat([top, rare]).drop("is_rare"), noun, f"{noun.title()}s", f"{verb} it.{note}")
+
+
+def _accounts(sources: Sources) -> list[Figure]:
+    """Ranked whether or not they may be named, so that withholding a name changes no bar."""
+    people = sources.people
+    scored = salience.valences(Bag(sources.evidence.interactions["retweets"], people["id"]), sources.partition)
+    top = salience.most_salient(scored, LISTED)
+    top = top.with_columns(item=people["account"].gather(places(top["item"], people["id"])))
+    return _salient(sources, top, "account", "Retweeted accounts", f"retweeted it.{sources.note_on_names(top['item'])}")
+
+
+def _salient(sources: Sources, top: pl.DataFrame, noun: str, title: str, ending: str) -> list[Figure]:
+    """A panel of each side's most salient `item`s, which are null where withheld. `ending` ends the caption."""
+    if top.is_empty():
         return []
+    top = top.with_columns(pl.col("item").fill_null(WITHHELD))
     caption = (
         f"Each {noun} is at least three times as common on its side as elsewhere (valence of "
-        f"{salience.LEAST_VALENCE} or more). Bars count the side's users who {verb}"
+        f"{salience.LEAST_VALENCE} or more). Bars count the side's users who {ending}"
     )
+    caption += "".join(f" No {noun} sets “{side}” apart." for side in sources.sides if side not in top["side"])
     svg = charts.panels(
         top.select(series="side", label="item", value="users").sort("value", descending=True, maintain_order=True),
         sources.colours,
@@ -116,7 +133,7 @@ def _words(sources: Sources) -> list[Figure]:
             "weight": ranked[:, -1] - ranked[:, -2],
         }
     )
-    table = table.drop_nulls().filter(sources.gives_nobody_away(pl.col("word"))).sort("side", -pl.col("weight"), "word")
+    table = table.drop_nulls().sort("side", -pl.col("weight"), "word")
     if not len(table := table.filter(pl.int_range(pl.len()).over("side") < LISTED)):
         return []
     svg = charts.panels(table.select(series="side", label="word", value="weight"), sources.colours, "{:.2f}".format)
@@ -125,14 +142,18 @@ def _words(sources: Sources) -> list[Figure]:
 
 
 def _influence(sources: Sources) -> list[Figure]:
-    ranked = sources.people.drop_nulls(["influence", "account", "side"]).sort(-pl.col("influence"), "account")
-    if not len(table := ranked.head(LISTED + 5).select("account", "side", "influence", "retweeters")):
+    ranked = sources.people.drop_nulls(["influence", "side"]).sort(-pl.col("influence"), "id")
+    place = pl.int_range(pl.len())
+    top = ranked.filter((place < MOST_INFLUENTIAL) | (place.over("side") < MIN_INFLUENTIAL_PER_SIDE))
+    if top.is_empty():
         return []
+    table = top.select(pl.col("account").fill_null(WITHHELD), "side", "influence", "retweeters")
     notes = pl.Series([f"{value:,.2f}" for value in table["influence"]])
     svg = charts.bars(
         table.select(label="account", series="side", value="influence", note=notes), sources.colours, True
     )
     caption = (
-        "PageRank on the graph of who retweets, mentions, answers and quotes whom, among accounts that may be named."
+        f"PageRank on the graph of who retweets, mentions, answers and quotes whom: the top {MOST_INFLUENTIAL}, "
+        f"and at least {MIN_INFLUENTIAL_PER_SIDE} of each side.{sources.note_on_names(top['account'])}"
     )
     return [Figure("influence", "The most influential accounts", caption, table, svg)]

@@ -1,5 +1,6 @@
 """What the report draws on: the study's current results, and the rule for who may be named."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
@@ -17,10 +18,10 @@ from stancegraph.labels.stances import current_properties
 from stancegraph.polarization.sides import current_partition
 from stancegraph.text import no_side
 
-PUBLIC_RETWEETERS = 25
-"""An account may be named once this many others have retweeted it."""
 LEAST_USERS = 5
 """A hashtag or a website that fewer use could point at a person."""
+WITHHELD = "(withheld)"
+"""Stands in a figure for a name that it may not show."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,9 @@ class Section:
 
 
 class Sources:
-    def __init__(self, graph: Graph, names: bool) -> None:
-        """With `names`, ordinary users may be named too."""
-        self.graph, self.names, self.runs = graph, names, Runs(graph)
+    def __init__(self, graph: Graph, names: bool = False, public: Sequence[str] = ()) -> None:
+        """Nobody may be named but the users whose ids are `public`, or with `names` everyone."""
+        self.graph, self.names, self.public, self.runs = graph, names, public, Runs(graph)
         self.runs.require("load")
         self.users = Users(graph)
         self.evidence, self.partition = Evidence(self.users), current_partition(self.users, self.runs)
@@ -54,15 +55,15 @@ class Sources:
 
     @cached_property
     def people(self) -> pl.DataFrame:
-        """A row a user, with their `side` (null if excluded) and the `account` that names them (null if private)."""
+        """A row a user, with their `side` (null if excluded) and the `account` that names them (null if withheld)."""
         results = "screen_name", "leaning", "confidence", "x", "y", "influence"
         table = self.users.table.hstack(current_properties(self.users, self.runs, *results))
         retweeters = np.bincount(self.evidence.interactions["retweets"].indices, minlength=len(table))
-        table = table.with_columns(retweeters=retweeters)
-        is_public = (pl.col("retweeters") >= PUBLIC_RETWEETERS) | self.names
+        name = pl.coalesce("@" + pl.col("screen_name"), "user " + pl.col("id"))
         return table.with_columns(
+            retweeters=retweeters,
             side=pl.when(pl.Series(self.partition.included)).then(self.partition.stances.fill_null(self.no_side)),
-            account=pl.when(is_public).then(pl.coalesce("@" + pl.col("screen_name"), "user " + pl.col("id"))),
+            account=pl.when(pl.col("id").is_in(self.public) | self.names).then(name),
         )
 
     @cached_property
@@ -70,7 +71,8 @@ class Sources:
         """The `people` who count in shares."""
         return self.people.filter(pl.col("posts") > 0, pl.col("side").is_not_null())
 
-    def gives_nobody_away(self, term: pl.Expr) -> pl.Expr:
-        """False for a word, a hashtag or a website that spells the handle of a private author."""
-        private = self.people.filter(pl.col("account").is_null(), pl.col("posts") > 0)["screen_name"]
-        return ~term.str.extract(r"^([^.]*)").is_in(private.str.to_lowercase().implode())
+    def note_on_names(self, accounts: pl.Series) -> str:
+        """For the caption of a figure about these `account`s: a sentence if any of their names is withheld."""
+        if not accounts.has_nulls():
+            return ""
+        return " Names are withheld" + (", but for the accounts listed as public." if self.public else ".")

@@ -61,6 +61,7 @@ def _threads(sources: Sources) -> list[Figure]:
     caption = (
         f"The {len(threads)} largest conversations of {LEAST_THREAD} posts or more, each from its first collected "
         "post to its last. Short bars that line up point to events; long or scattered ones to a steady debate."
+        + sources.note_on_names(posts.filter("is_first", pl.col("node").is_not_null())["account"])
     )
     # To the second, a time would find the post.
     hours = pl.from_epoch(pl.col("start", "end") // 3600 * 3600)

@@ -37,12 +37,15 @@ class Presenting(StudyBase):
         with self._writing() as graph:
             return polarize(graph, Request(edges, sides, by, sentiment, shuffles, random_seed))
 
-    def report(self, *, names: bool = False) -> "Reported":
-        """Compute what is missing, and write report.html. Only with `names` does it name ordinary users."""
+    def report(self, *, public: PathLike | None = None, names: bool = False) -> "Reported":
+        """Compute what is missing, and write report.html.
+
+        It names nobody but the accounts in the file `public` (an id or handle a line), or with `names` anyone.
+        """
         from stancegraph.report.page import report
 
         with self._writing() as graph:
-            return report(graph, names)
+            return report(graph, names, public)
 
     def export(
         self, *formats: str, out: PathLike | None = None, pseudonymize: bool = False, most_users: int = 20_000

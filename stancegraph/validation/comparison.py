@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stancegraph.presets import check_choice
-from stancegraph.text import FORMULA_START, counted
+from stancegraph.text import counted
 
 TableFormat = Literal["text", "csv", "markdown", "latex"]
 Against = Literal["gold", "zeroshot", "cross-validation"]
@@ -73,8 +73,7 @@ class Comparison:
         writer.writerow(["method", "trained_on", "against", "users", "precision", "recall", "f1", "f1_low", "f1_high"])
         for row in self.rows:
             scores = row.macro_precision, row.macro_recall, row.macro_f1, *row.macro_f1_interval
-            method = re.sub(FORMULA_START, r"'\g<0>", row.method)  # which can hold an encoder's name
-            writer.writerow([method, row.trained_on, self.against, row.users, *scores])
+            writer.writerow([row.method, row.trained_on, self.against, row.users, *scores])
         return out.getvalue().removesuffix("\n")
 
     def _markdown(self) -> str:

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from stancegraph.errors import BadInputError, StudyError
-from tests.support import cli
+from tests.support import cli, posts
 
 ODD = '=1+1,"<b>&\x07\nend'
 
@@ -22,7 +22,7 @@ def labelled(study, tmp_path):
         tmp_path / "t.csv"
     )
     study.load(tmp_path / "t.csv")
-    study.propagate({"x": ["one"], "y": ["two"]})
+    study.propagate({"=x": ["one"], "y": ["two"]})
     return study
 
 
@@ -31,7 +31,7 @@ def test_every_format_reads_back_and_the_package_repeats_the_study(labelled, new
     assert pl.read_parquet(out / "posts.parquet").sort("tweet_id")["text"][0] == f"{ODD} #one"
     assert pl.read_csv(out / "users.csv")["name"][0] == f"'{ODD}"
     assert pl.read_parquet(out / "edges.parquet").rows() == [("82", "81", 0, 1, 0, 0)]
-    assert pl.read_csv(out / "hashtags.csv").select("hashtag", "stance").rows() == [("one", "x"), ("two", "y")]
+    assert pl.read_csv(out / "hashtags.csv").select("hashtag", "stance").rows() == [("one", "'=x"), ("two", "y")]
     graph = nx.read_gexf(out / "graph.gexf")
     assert (set(graph), list(graph.edges)) == ({"81", "82"}, [("82", "81")])
     assert graph.nodes["81"]["name"] == '=1+1,"<b>&  end'
@@ -40,6 +40,7 @@ def test_every_format_reads_back_and_the_package_repeats_the_study(labelled, new
 
     zipfile.ZipFile(out / "replication.zip").extractall(tmp_path)
     assert sorted((tmp_path / "post_ids.txt").read_text().split()) == ["71", "72", "73"]
+    assert "one,'=x" in (tmp_path / "seeds.csv").read_text()
     assert str(tmp_path) not in (tmp_path / "settings.json").read_text()
     expected, again = labelled.stances(), new_study()
     for line in (tmp_path / "repeat.sh").read_text().splitlines()[3:-1]:
@@ -57,18 +58,38 @@ def test_an_export_replaces_earlier_exports_and_no_other_file(labelled, tmp_path
     assert not (tmp_path / "users.csv").exists()
 
     labelled.export("parquet", out=tmp_path)
-    labelled.export("parquet", out=tmp_path, pseudonymize=True)
-    assert "screen_name" not in pl.read_parquet(tmp_path / "users.parquet")
+    labelled.load(posts("dan: hello"))
+    labelled.export("parquet", out=tmp_path)
+    assert len(pl.read_parquet(tmp_path / "users.parquet")) == 4
+
+
+def test_a_pseudonymized_export_shares_no_folder_with_other_files(labelled):
+    named = labelled.export().files[0].parent
+    coded = labelled.export("gexf", pseudonymize=True).files[0].parent
+    assert labelled.export("parquet", pseudonymize=True).files[0].parent == coded == labelled.path / "pseudonymized"
+    assert "ann" in pl.read_csv(named / "users.csv")["screen_name"]
+
+    with pytest.raises(BadInputError, match="needs a folder of its own"):
+        labelled.export("gexf", out=named, pseudonymize=True)
+    with pytest.raises(BadInputError, match="is kept for pseudonymized exports"):
+        labelled.export(out=coded)
+    assert not (named / "graph.gexf").exists()
+    assert not (coded / "users.csv").exists()
+
+    labelled.propagate({"a": ["one"], "b": ["two"]})
+    assert (coded / "graph.outdated.gexf").exists()
+    labelled.erase("ann")
+    assert not list(coded.glob("[!.]*"))
 
 
 def test_pseudonyms_are_stable_and_nothing_else_names_anyone(labelled, tmp_path):
     out = labelled.export("csv", "gexf", "npz", "replication", pseudonymize=True).files[0].parent
     users, edges = pl.read_csv(out / "users.csv"), pl.read_csv(out / "edges.csv")
     code = dict(users.select("heuristic_stance", "user_id").rows())
-    assert edges.select("source", "target").rows() == [(code["y"], code["x"])]
+    assert edges.select("source", "target").rows() == [(code["y"], code["'=x"])]
     arrays = np.load(out / "graph.npz")
     assert arrays["user_ids"].tolist() == users["user_id"].to_list() == sorted(code.values())
-    assert set(arrays["user_ids"][arrays["edge_index"][0]]) == {code["x"], code["y"]}
+    assert set(arrays["user_ids"][arrays["edge_index"][0]]) == {code["'=x"], code["y"]}
     assert pl.read_csv(out / "posts.csv").columns == ["user_id", "stance", "kind", "lang", "day"]
     assert not {"screen_name", "name", "description", "location"} & set(users.columns)
     assert "ann" not in (out / "graph.gexf").read_text()

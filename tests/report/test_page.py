@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 
 import polars as pl
 
-from stancegraph.report.sources import PUBLIC_RETWEETERS
 from tests.support import cli, posts, values
 from tests.validation.debate import QUICK, SEEDS, SIDES, debate, write
 
@@ -20,7 +19,7 @@ def opened(browser, path):
     return page
 
 
-def test_the_demos_report_opens_offline_and_names_no_ordinary_user(browser, demo):
+def test_the_demos_report_opens_offline_and_names_nobody(browser, demo):
     path = demo.report().path
     page = opened(browser, path)
     assert "unvalidated" in page.locator(".verdict").inner_text()
@@ -33,9 +32,50 @@ def test_the_demos_report_opens_offline_and_names_no_ordinary_user(browser, demo
     saved = dict(pl.read_csv(download.value.path()).select("side", "authors").rows())
     assert saved == demo.outcome.train.stances | {"undecided": demo.outcome.train.undecided}
 
-    query = "MATCH (u:User) WHERE COUNT { ()-[r:INTERACTS]->(u) WHERE r.retweets > 0 } < $n RETURN u.id, u.screen_name"
-    private = {name for pair in values(demo, query, n=PUBLIC_RETWEETERS) for name in pair}
-    assert not private & set(re.findall(r"\w+", unquote(path.read_text())))
+    ids, handles = map(set, zip(*values(demo, "MATCH (u:User) RETURN u.id, u.screen_name"), strict=True))
+    text = unquote(path.read_text())
+    assert not ids & set(re.findall(r"\w+", text))
+    assert not handles & set(re.findall(r"@(\w+)", text))
+    for name in ("map", "accounts", "influence", "threads"):
+        assert "Names are withheld." in page.locator(f"#{name} figcaption").inner_text()
+
+
+def figure_data(page, name):
+    address = page.locator(f"#{name}").get_by_text("Save CSV").get_attribute("href")
+    return pl.read_csv(unquote(address.split(",", 1)[1]).encode())
+
+
+def test_only_listed_accounts_are_named_and_no_side_or_term_is_lost_with_the_names(browser, study, tmp_path):
+    study.load(
+        posts(
+            "jane: #yes #bikes parks https://trams.example/a",
+            *(f"fan{n}: RT @jane: #yes #bikes parks https://trams.example/a" for n in range(30)),
+            *(f"{handle}: #yes" for handle in ("bikes", "parks", "trams")),
+            "mayor: #no roads https://janedoe.example/",
+            *(f"critic{n}: RT @mayor: #no roads https://janedoe.example/" for n in range(3)),
+            *(f"driver{n}: #no roads" for n in range(3)),
+        )
+    )
+    study.propagate({"pro": ["yes"], "anti": ["no"]})
+    study.train()
+
+    page = opened(browser, study.report().path)
+    assert not re.search("jane|mayor|fan0", unquote(page.content()))
+    bars = {("(withheld)", "pro", 30), ("(withheld)", "anti", 3)}
+    assert set(figure_data(page, "accounts").select("account", "side", "users").rows()) == bars
+    assert set(figure_data(page, "influence")["side"]) >= {"pro", "anti"}
+    assert "#bikes" in figure_data(page, "hashtags")["hashtag"]
+    assert "parks" in figure_data(page, "words")["word"]
+    websites = figure_data(page, "websites").select("side", "website").rows()
+    assert sorted(websites) == [("anti", "(withheld)"), ("pro", "trams.example")]
+    assert "fewer than 5 users linked to are withheld" in page.locator("#websites").inner_text()
+
+    (tmp_path / "public.txt").write_text("@Mayor\nsomeone_else\n")
+    assert cli("report", "--public", tmp_path / "public.txt", study=study).stderr.count("someone_else") == 1
+    page = opened(browser, study.path / "report.html")
+    assert sorted(figure_data(page, "accounts")["account"]) == ["'@mayor", "(withheld)"]
+    assert "but for the accounts listed as public" in page.locator("#accounts").inner_text()
+    assert "jane" not in unquote(page.content())
 
 
 def test_a_coded_sample_validates_the_shares_and_corrects_them(browser, study, tmp_path):
