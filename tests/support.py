@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import polars as pl
@@ -48,6 +49,18 @@ def snapshot(study):
         f"MATCH (a:!Run)-[r]->(b) RETURN [{KEY.format('a')}, type(r), {KEY.format('b')}, properties(r)] AS item"
     )
     return sorted(json.dumps(item, sort_keys=True, default=str) for item in [*nodes["item"], *relationships["item"]])
+
+
+def files_with(secret, folder):
+    """The names of the files under a folder whose bytes hold these, in any case. A workbook is unpacked."""
+
+    def content(file):
+        if file.suffix != ".xlsx":
+            return file.read_bytes()
+        with zipfile.ZipFile(file) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    return {file.name for file in folder.rglob("*") if file.is_file() and secret in content(file).lower()}
 
 
 def cli(*arguments, study=None, **options):

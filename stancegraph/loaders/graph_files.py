@@ -22,47 +22,50 @@ _IMPORTER_TYPES = {
 }
 """What the importer calls each result of Cypher's `valueType`."""
 
-Property = tuple[str, str | None, Any]
-"""A key, the importer's name for its type if it has one, and the value."""
 
-
-class _Files:
-    """A file of rows, written a page at a time, and their header. A column is added when its key first occurs."""
+class _ImportFile:
+    """One CSV file, with a column for each key. Its pages wait on disk until all the keys are known."""
 
     name: str
     leading_columns: tuple[str, ...]
 
     def __init__(self, folder: Path) -> None:
         self.left_over: list[Row] = []
-        """The `$rows` of the query that writes what the files lack."""
-        self._rows, self._header = folder / f"{self.name}.csv", folder / f"{self.name}-header.csv"
-        self._rows.touch()
+        """The `$rows` of the query that writes what the file lacks."""
+        self._file = folder / f"{self.name}.csv"
+        self._pages: list[Path] = []
         self._types: dict[str, str] = {}
 
     def finish(self) -> str:
-        """Write the header, and return the two files as the importer's option takes them."""
-        self._header.write_text(",".join([*self.leading_columns, *map(":".join, self._types.items())]) + "\n")
-        return f"{self._header.name},{self._rows.name}"
+        """Write the file, and return its name."""
+        self._file.write_text(",".join([*self.leading_columns, *map(":".join, self._types.items())]) + "\n")
+        with self._file.open("ab") as file:
+            for page in self._pages:
+                table = pl.read_ipc(page.read_bytes())
+                columns = (pl.col(key) if key in table else pl.lit(None, pl.String).alias(key) for key in self._types)
+                table.select(*self.leading_columns, *columns).write_csv(file, include_header=False)
+                page.unlink()
+        return self._file.name
 
-    def _with_cells(self, table: pl.DataFrame, page: Row) -> tuple[pl.DataFrame, dict[int, list[Property]]]:
-        """The table with a column of text for each key, and by `:ID` the properties that are not in those."""
-        left_over = defaultdict(list)
+    def _with_cells(self, table: pl.DataFrame, page: Row) -> tuple[pl.DataFrame, set[int]]:
+        """The table with a column of text for each key, and the `:ID`s that have a value which is not in those."""
+        incomplete: set[int] = set()
         for key, cypher_type, ids, values in page["properties"]:
-            kind, cells = _IMPORTER_TYPES.get(cypher_type), pl.Series(key, [None] * len(ids), pl.String)
+            kind = _IMPORTER_TYPES.get(cypher_type)
             if kind and re.fullmatch(r"\w+", key, re.ASCII) and self._types.setdefault(key, kind) == kind:
-                cells = _cells(values, kind).alias(key)
-                table = table.join(pl.DataFrame({":ID": ids, key: cells}), ":ID", "left", maintain_order="left")
-            for index in cells.is_null().arg_true():
-                left_over[ids[index]].append((key, kind, values[index]))
-        absent = (pl.lit(None, pl.String).alias(key) for key in self._types if key not in table)
-        return table.with_columns(absent), left_over
+                column = pl.DataFrame({":ID": ids, key: _cells(values, kind)})
+                table = table.join(column, ":ID", "left", maintain_order="left")
+                incomplete.update(column.filter(pl.col(key).is_null())[":ID"])
+            else:
+                incomplete.update(ids)
+        return table, incomplete
 
-    def _append(self, table: pl.DataFrame) -> None:
-        with self._rows.open("ab") as file:
-            table.select(*self.leading_columns, *self._types).write_csv(file, include_header=False)
+    def _stage(self, table: pl.DataFrame) -> None:
+        self._pages.append(self._file.with_suffix(f".{len(self._pages)}.ipc"))
+        table.write_ipc(self._pages[-1], compression="lz4")
 
 
-class NodeFiles(_Files):
+class NodeFile(_ImportFile):
     """Nodes keep their internal ids, and so their order in the store."""
 
     name, leading_columns = "nodes", (":ID", ":LABEL")
@@ -70,31 +73,36 @@ class NodeFiles(_Files):
     def add(self, page: Row) -> None:
         """Add a result of rebuild/read_nodes.cypher."""
         labels = [ARRAY_SEPARATOR.join(each) or None for each in page["labels"]]
-        table, left_over = self._with_cells(pl.DataFrame({":ID": page["ids"], ":LABEL": labels}), page)
-        self._append(table)
-        self.left_over += ({"id": node, "properties": properties} for node, properties in left_over.items())
+        table, incomplete = self._with_cells(pl.DataFrame({":ID": page["ids"], ":LABEL": labels}), page)
+        self._stage(table)
+        self.left_over += ({"id": node, "properties": each} for node, each in _properties_of(incomplete, page).items())
 
 
-class RelationshipFiles(_Files):
-    """The importer gives relationships new ids, so one with a property that it cannot hold is left over whole."""
+class RelationshipFile(_ImportFile):
+    """The importer gives relationships new ids, so one with a value that the file cannot hold is left over whole."""
 
     name, leading_columns = "relationships", (":START_ID", ":END_ID", ":TYPE")
 
     def add(self, page: Row) -> None:
         """Add a result of rebuild/read_relationships.cypher."""
         ends = {":ID": page["ids"], ":START_ID": page["starts"], ":END_ID": page["ends"], ":TYPE": page["types"]}
-        table, left_over = self._with_cells(pl.DataFrame(ends, schema_overrides={":ID": pl.Int64}), page)
-        is_left_over = pl.col(":ID").is_in(list(left_over))
-        self._append(table.filter(~is_left_over))
-        rows = {
-            number: {"start": start, "end": end, "type": kind, "properties": []}
+        table, incomplete = self._with_cells(pl.DataFrame(ends, schema_overrides={":ID": pl.Int64}), page)
+        is_left_over, properties = pl.col(":ID").is_in(list(incomplete)), _properties_of(incomplete, page)
+        self._stage(table.filter(~is_left_over))
+        self.left_over += (
+            {"start": start, "end": end, "type": kind, "properties": properties[number]}
             for number, start, end, kind in table.filter(is_left_over).select(*ends).rows()
-        }
-        for key, cypher_type, ids, values in page["properties"] if rows else ():
-            for number, value in zip(ids, values, strict=True):
-                if number in rows:
-                    rows[number]["properties"].append((key, _IMPORTER_TYPES.get(cypher_type), value))
-        self.left_over += rows.values()
+        )
+
+
+def _properties_of(wanted: set[int], page: Row) -> dict[int, list[tuple[str, str | None, Any]]]:
+    """For each of these ids, every property's key, the importer's name for its type if it has one, and its value."""
+    properties = defaultdict(list)
+    for key, cypher_type, ids, values in page["properties"] if wanted else ():
+        for number, value in zip(ids, values, strict=True):
+            if number in wanted:
+                properties[number].append((key, _IMPORTER_TYPES.get(cypher_type), value))
+    return properties
 
 
 def _cells(values: list[Any], kind: str) -> pl.Series:

@@ -15,18 +15,20 @@ from stancegraph.database.files import size_of
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.home import Home
 from stancegraph.database.server import EmbeddedServer
-from stancegraph.errors import StudyError
+from stancegraph.errors import ServerError, StudyError
 from stancegraph.loaders.bulk import ARRAY_SEPARATOR
-from stancegraph.loaders.graph_files import NodeFiles, RelationshipFiles
+from stancegraph.loaders.graph_files import NodeFile, RelationshipFile
 from stancegraph.progress import working
 
 ROOM_PER_STORE_BYTE = 1.5
 """For the importer's files and the new store, beside the old one."""
+IMPORTED_LOG_BYTES = 2**28
+"""The importer makes its transaction log this large from the start."""
 
 
 def check_can_rebuild(server: EmbeddedServer) -> None:
     server.check_not_held_by_others()
-    needed = ROOM_PER_STORE_BYTE * size_of(server.home.data / "databases")
+    needed = ROOM_PER_STORE_BYTE * size_of(server.home.data / "databases") + IMPORTED_LOG_BYTES
     require_room(server.folder.path, needed, "rebuilding the database")
 
 
@@ -38,27 +40,33 @@ def rebuild(graph: Graph, server: EmbeddedServer) -> None:
     with graph.folder.scratch() as scratch:
         check_can_rebuild(server)
         schema = [row["createStatement"] for name in ("constraints", "indexes") for row in graph.run(f"rebuild/{name}")]
-        position, folder = _log_position(server.home), scratch / "import"
+        last_write, size, folder = _last_write(server.home), graph.run("rebuild/size"), scratch / "import"
         folder.mkdir()
-        files = NodeFiles(folder), RelationshipFiles(folder)
+        files = NodeFile(folder), RelationshipFile(folder)
         for each in files:
             for page in graph.scan(f"rebuild/read_{each.name}", each.name, f"Copying the {each.name}"):
                 each.add(page)
         graph.disconnect()
+        if _last_write(server.home) != last_write:
+            raise StudyError("a query changed the graph while it was being copied. Run the command again.")
         with server.paused():
-            if _log_position(server.home) != position:
-                raise StudyError("a query changed the graph while it was being copied. Run the command again.")
             shutil.rmtree(server.home.log.parent)  # a failed query's values can be in the logs
             aside = _server_with_same_accounts(server, scratch / "study")
             with working("Importing into Neo4j"):
                 nodes, relationships = ([each.finish()] for each in files)
-                admin.import_files(Home(aside.home.path, server.tool_log), folder, nodes, relationships, ARRAY_SEPARATOR)
+                admin.import_files(
+                    Home(aside.home.path, server.tool_log), folder, nodes, relationships, ARRAY_SEPARATOR
+                )
             with closing(Graph(aside.folder, EmbeddedConnection(aside))) as built, working("Indexing"):
                 for each in files:
                     for first in range(0, len(each.left_over), WRITE_BATCH_ROWS):
                         built.run(f"rebuild/write_{each.name}", rows=each.left_over[first : first + WRITE_BATCH_ROWS])
                 for statement in schema:
                     built.gateway.run(statement)
+                if built.run("rebuild/size") != size:
+                    raise ServerError(
+                        f"the rebuilt database is incomplete, so the old one stays. See {server.tool_log}"
+                    )
             server.adopt(aside.home)
     graph.folder.remember(purged=len(graph.folder.settings.erased))
 
@@ -72,7 +80,7 @@ def _server_with_same_accounts(server: EmbeddedServer, path: Path) -> EmbeddedSe
     return aside
 
 
-def _log_position(home: Home) -> tuple[int, int]:
-    """The number and size of the newest transaction log, which every write changes."""
+def _last_write(home: Home) -> int:
+    """When the newest transaction log last changed. Community Edition does not tell its last transaction's id."""
     logs = home.data.glob("transactions/neo4j/neostore.transaction.db.*")
-    return max((int(log.suffix[1:]), log.stat().st_size) for log in logs)
+    return max(logs, key=lambda log: int(log.suffix[1:])).stat().st_mtime_ns

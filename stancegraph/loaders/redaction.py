@@ -25,7 +25,9 @@ def redacted(text: pl.Expr, handles: Sequence[str]) -> pl.Expr:
     name = rf"[@＠](?:{'|'.join(map(re.escape, handles))})(?![A-Za-z0-9_])"
     pattern = re.compile(rf"(?is)(?P<link>(?:https?://|www\.)\S+)|\bRT {name}:.*|(?<![A-Za-z0-9_]){name}")
     candidates = pl.when(text.str.contains(f"(?i)[@＠]{_any_of(handles)}")).then(text)
-    changed = candidates.map_elements(lambda each: pattern.sub(lambda found: found["link"] or REDACTED, each), pl.String)
+    changed = candidates.map_elements(
+        lambda each: pattern.sub(lambda found: found["link"] or REDACTED, each), pl.String
+    )
     return changed.fill_null(text).str.replace_all(account_page(handles), REDACTED)
 
 

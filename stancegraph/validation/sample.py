@@ -69,7 +69,7 @@ def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str
 
 
 def rewrite_sheets(graph: Graph) -> list[Path]:
-    """Write each sample's sheets again from the graph as it is now. Returns those that were edited, and so were left."""
+    """Write each sample's sheets again from the graph as it is now. Returns the edited ones, which are left."""
     users, own_files, edited = Users(graph), graph.folder.own_files, []
     samples = {
         graph.folder.path / file: run.settings

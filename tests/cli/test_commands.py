@@ -71,3 +71,14 @@ def test_bad_input_gets_one_short_message(tmp_path, monkeypatch, arguments, mess
     assert done.stderr.startswith("Error: ")
     assert message in done.stderr
     assert done.stderr.count("\n") == 1
+
+
+def test_escape_codes_in_errors_and_warnings_are_shown_as_text(study, tmp_path, capsys):
+    codes, shown = "\x1b[31m\x1b]0;title\x07\x9b2J", r"\x1b[31m\x1b]0;title\x07\x9b2J"
+    (tmp_path / "a.csv").write_text(f"a{codes},b\n1,2\n", encoding="utf-8")
+    assert shown in cli("inspect", tmp_path / "a.csv").stderr
+
+    study.load(posts("ann: hello"))
+    (tmp_path / "public.csv").write_text(f"screen_name\nann\nbob{codes}\n", encoding="utf-8")
+    study.report(public=tmp_path / "public.csv")
+    assert f"bob{shown} (line 3)" in capsys.readouterr().err

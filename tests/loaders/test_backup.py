@@ -8,16 +8,18 @@ from stancegraph.database import admin
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import BadInputError, StudyError
-from tests.support import cli, posts, snapshot, values
+from tests.support import cli, files_with, posts, snapshot, values
 
-POSTS = posts("ann: #yes trees", "bob: #no cars @ann", "cat: trees", "eve: #yes")
+POSTS = posts("ann: #yes trees", "bob: #no cars @ann", "cat: trees", f"eve: #yes {'Xyzzy! ' * 20}")
 
 
 def test_a_restored_study_has_its_graph_results_pseudonyms_and_erasures(tmp_path, monkeypatch, capsys):
     dump = tmp_path / "my étude.dump"
     with Study(tmp_path / "first") as first:
         first.run(POSTS, seeds={"pro": ["yes"], "anti": ["no"]})
+        assert files_with(b"xyzzy", first.path)
         first.erase("eve")
+        assert not files_with(b"xyzzy", first.path)
         graph, password = snapshot(first), first.status().password
         pseudonyms = first.export(pseudonymize=True).files[0].read_text()
         assert "another program has the study" in cli("backup", dump, study=first).stderr
@@ -39,6 +41,7 @@ def test_a_restored_study_has_its_graph_results_pseudonyms_and_erasures(tmp_path
         assert second.restore(dump).posts == 3
 
         assert snapshot(second) == graph
+        assert not files_with(b"xyzzy", second.path)
         assert (second.path / "stances.csv").read_text() == (first.path / "stances.csv").read_text()
         assert second.export(pseudonymize=True).files[0].read_text() == pseudonyms
         second.load(POSTS)

@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 from stancegraph.errors import BadInputError
-from tests.support import cli, edges, posts, snapshot, values
+from tests.support import cli, edges, files_with, posts, snapshot, values
+from tests.validation.debate import QUICK, SEEDS, debate
 
 LINES = (
     "Zelda: my secret #one #mine",
@@ -23,7 +24,9 @@ def test_a_person_leaves_the_graph_and_the_results_and_stays_out(study):
         study.erase("zelda", "nobody")
     assert "secret" in str(snapshot(study))
 
-    assert "Erased 1 user" in cli("erase", "@ZELDA", study=study).stdout
+    done = cli("erase", "@ZELDA", study=study)
+    assert "Erased 1 user" in done.stdout
+    assert "keeps deleted text in its store and transaction log" in done.stderr
     after = snapshot(study)
     files = [file.read_text() for file in study.path.rglob("*") if file.is_file()]
     everything = str([after, files, values(study, "MATCH (r:Run) RETURN r.figures")]).lower()
@@ -59,3 +62,51 @@ def test_an_id_follows_a_new_handle_and_spares_the_old_handles_next_owner(study)
     )
     assert values(study, "MATCH (u:User) RETURN u.id") == {"2", "3"}
     assert values(study, "MATCH (t:Tweet) RETURN t.id") == {"11", "13"}
+
+
+def test_a_handle_goes_from_others_texts_only_where_it_means_that_account(study):
+    kept = "status: https://x.com/a/status/1 me@status.example https://blog.example/@status @status2 #status"
+    texts = {
+        kept: kept,
+        "@a/@Status,@status 你好@statusさん": "@a/[erased],[erased] 你好[erased]さん",
+        "see https://x.com/status/status/2 now": "see [erased] now",
+        "so true RT @status: my\nwords": "so true [erased]",
+    }
+    table = posts("status: my\nwords", *(f"bob: {text}" for text in texts))
+    study.load(table)
+
+    assert study.erase("status").redacted == 3
+    study.load(table.with_columns(pl.col("screen_name").replace("bob", "cat")))
+
+    for author in ("bob", "cat"):
+        stored = values(study, "MATCH (:User {screen_name: $name})-[:POSTS]->(t) RETURN t.text", name=author)
+        assert stored == set(texts.values())
+    links = {"https://x.com/a/status/1", "https://blog.example/@status"}
+    assert {url for _, url in edges(study, "CONTAINS")} == links
+
+
+def test_counts_among_the_others_fall_and_keep_their_other_properties(study):
+    study.load(posts("zelda: hi @cat #one", "bob: RT @zelda: hi @cat #one", "bob: @cat #one", "bob: RT @zelda: #two"))
+    study.query("MATCH ()-[r:USES|INTERACTS]->() SET r.sentiment = 0.5")
+    study.erase("zelda")
+    assert edges(study, "USES", "count", "sentiment") == {("handle:bob", "one", 1, 0.5)}
+    assert edges(study, "INTERACTS", "mentions", "sentiment") == {("handle:bob", "handle:cat", 1, 0.5)}
+    assert values(study, "MATCH (u:User) RETURN u.screen_name, u.posts") == {("bob", 1), ("cat", 0)}
+
+
+def test_sample_sheets_are_written_again_and_an_edited_one_is_named(study, tmp_path):
+    study.load(debate(), posts("zelda: xyzzy"))
+    study.propagate(SEEDS)
+    study.train(**QUICK)
+    sheets, elsewhere = study.sample(1000, describe={"pro": "in favour"}), study.sample(1000, out=tmp_path / "other")
+    before = pl.read_csv(sheets.csv)
+    with elsewhere.csv.open("a") as file:
+        file.write("an answer")
+
+    left_to_do = study.erase("zelda").left_to_do
+
+    assert pl.read_csv(sheets.csv).rows() == before.filter(pl.col("post 1") != "xyzzy").rows() != before.rows()
+    assert files_with(b"xyzzy", study.path) | files_with(b"xyzzy", tmp_path) == {"other.csv"}
+    assert files_with(b"in favour", study.path) == {"sample.xlsx"}
+    assert elsewhere.csv.read_text().endswith("an answer")
+    assert [str(elsewhere.csv) in task for task in left_to_do] == [True, False]

@@ -1,4 +1,4 @@
-// Give imported nodes the properties that the importer's files could not hold. Each is a key, a type and a value.
+// Set the properties of the nodes that the importer's file could not hold whole. Each is a key, a type and a value.
 // :param {rows: [{id: 1, properties: [["seen on", "date", "2024-03-05"]]}]}
 UNWIND $rows AS row
 MATCH (item) WHERE id(item) = row.id

@@ -1,4 +1,4 @@
-// Create the relationships that the importer's files could not hold, with properties as in write_nodes.cypher.
+// Create the relationships that the importer's file could not hold, with properties as in write_nodes.cypher.
 // :param {rows: [{start: 1, end: 2, type: "KNOWS", properties: [["seen on", "date", "2024-03-05"]]}]}
 UNWIND $rows AS row
 MATCH (start) WHERE id(start) = row.start
