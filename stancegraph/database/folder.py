@@ -30,8 +30,8 @@ class Settings(msgspec.Struct, frozen=True):
     """The secret behind pseudonyms, and behind the codes of erased people."""
     erased: list[str] = []
     """Codes for the ids, handles and posts that every load leaves out."""
-    purged: int = 0
-    """How many of those there were at the last rebuild. Until the next, the store's files hold the others' text."""
+    rebuilt: bool = False
+    """Whether the store was rebuilt after the last erasure. Until it is, its files hold the erased text."""
 
 
 class StudyFolder:

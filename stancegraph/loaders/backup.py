@@ -42,7 +42,7 @@ class _Secrets(msgspec.Struct):
     generated: bool = False
     key: str | None = None
     erased: list[str] = []
-    purged: int = 0
+    rebuilt: bool = False
 
 
 def backup(graph: Graph, server: EmbeddedServer, file: Path) -> BackedUp:
@@ -57,10 +57,10 @@ def backup(graph: Graph, server: EmbeddedServer, file: Path) -> BackedUp:
     known.key = graph.folder.secret_key()
     if secrets.exists() and _read_secrets(secrets).key != known.key:
         raise BadInputError(f"{secrets} belongs to another study's backup. Give another name.")
-    if known.purged != len(known.erased):
+    if known.erased and not known.rebuilt:
         log.info("The database's files still hold what was erased, so it is rebuilt first.")
         rebuild(graph, server)
-        known.purged = len(known.erased)
+        known.rebuilt = True
     graph.disconnect()
     with graph.folder.scratch() as scratch, server.paused(), working("Dumping the database"):
         dumped = admin.dump(Home(server.home.path, server.tool_log), scratch)

@@ -65,7 +65,7 @@ def erase(users: Users) -> Erased:
         codes(pl.Series(handles, dtype=pl.String), key, "handle"),
         codes(posts, key, "post"),
     )
-    folder.remember(erased=sorted({*folder.settings.erased, *pl.concat(coded)}))
+    folder.remember(erased=sorted({*folder.settings.erased, *pl.concat(coded)}), rebuilt=False)
 
     graph.run_in_batches("erase/delete_posts", ids=ids)
     changed = _redact_others(graph, ids, handles)

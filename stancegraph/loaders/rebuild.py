@@ -42,7 +42,7 @@ def rebuild(graph: Graph, server: EmbeddedServer) -> None:
         schema = [row["createStatement"] for name in ("constraints", "indexes") for row in graph.run(f"rebuild/{name}")]
         last_write, size, folder = _last_write(server.home), graph.run("rebuild/size"), scratch / "import"
         folder.mkdir()
-        files = NodeFile(folder), RelationshipFile(folder)
+        nodes, relationships = files = NodeFile(folder), RelationshipFile(folder)
         for each in files:
             for page in graph.scan(f"rebuild/read_{each.name}", each.name, f"Copying the {each.name}"):
                 each.add(page)
@@ -53,10 +53,8 @@ def rebuild(graph: Graph, server: EmbeddedServer) -> None:
             shutil.rmtree(server.home.log.parent)  # a failed query's values can be in the logs
             aside = _server_with_same_accounts(server, scratch / "study")
             with working("Importing into Neo4j"):
-                nodes, relationships = ([each.finish()] for each in files)
-                admin.import_files(
-                    Home(aside.home.path, server.tool_log), folder, nodes, relationships, ARRAY_SEPARATOR
-                )
+                home = Home(aside.home.path, server.tool_log)
+                admin.import_files(home, folder, [nodes.finish()], [relationships.finish()], ARRAY_SEPARATOR)
             with closing(Graph(aside.folder, EmbeddedConnection(aside))) as built, working("Indexing"):
                 for each in files:
                     for first in range(0, len(each.left_over), WRITE_BATCH_ROWS):
@@ -64,11 +62,9 @@ def rebuild(graph: Graph, server: EmbeddedServer) -> None:
                 for statement in schema:
                     built.gateway.run(statement)
                 if built.run("rebuild/size") != size:
-                    raise ServerError(
-                        f"the rebuilt database is incomplete, so the old one stays. See {server.tool_log}"
-                    )
+                    raise ServerError(f"the new store is incomplete, so the old one stays. See {server.tool_log}")
             server.adopt(aside.home)
-    graph.folder.remember(purged=len(graph.folder.settings.erased))
+    graph.folder.remember(rebuilt=True)
 
 
 def _server_with_same_accounts(server: EmbeddedServer, path: Path) -> EmbeddedServer:

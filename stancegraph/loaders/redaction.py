@@ -84,5 +84,5 @@ def _lists_under(keys: Sequence[str], figures: object, is_under: bool = False) -
 
 
 def _name_of(entry: object) -> str:
-    """An entry of such a list is a name, or a row with one."""
-    return str(entry.get("account") or entry.get("website") if isinstance(entry, dict) else entry)
+    """An entry of such a list is a name, or a row that starts with one."""
+    return str(next(iter(entry.values())) if isinstance(entry, dict) else entry)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stancegraph.cypher.graph import Graph
+from stancegraph.cypher.runs import Runs
 from stancegraph.database.folder import StudyFolder
 from stancegraph.labels.stances import write_stances
 from stancegraph.loaders import erasure
@@ -18,9 +19,7 @@ ON_OWN_SERVER = (
     "Neo4j at {uri} keeps deleted text in its store and transaction log, and so in its dumps, until the database is "
     "rebuilt. Only its administrator can do that: see “On a server of your own” in docs/responsible-use.md."
 )
-IN_EDITED_FILE = (
-    "{path} was edited or is not this study's, so it was left as it is. Take the people out of it yourself."
-)
+IN_EDITED_FILE = "{path} is not as this study wrote it, so it was left as it is. Take the people out of it yourself."
 
 
 def erase(graph: Graph, names: Sequence[str]) -> erasure.Erased:
@@ -35,7 +34,8 @@ def erase(graph: Graph, names: Sequence[str]) -> erasure.Erased:
     erased = erasure.erase(users)
 
     edited = rewrite_sheets(graph)
-    write_stances(graph)
+    if Runs(graph).current("load"):
+        write_stances(graph)
     if folder.report in folder.own_files:
         write_report(graph)
     elif folder.report.exists():

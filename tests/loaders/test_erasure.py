@@ -1,3 +1,5 @@
+import re
+
 import polars as pl
 import pytest
 
@@ -110,3 +112,19 @@ def test_sample_sheets_are_written_again_and_an_edited_one_is_named(study, tmp_p
     assert files_with(b"in favour", study.path) == {"sample.xlsx"}
     assert elsewhere.csv.read_text().endswith("an answer")
     assert [str(elsewhere.csv) in task for task in left_to_do] == [True, False]
+
+
+def test_runs_lose_the_hashtags_and_websites_that_nobody_else_wrote(study):
+    own = "#xyzzy https://xyzzy.example/ #one https://shared.example/"
+    others = ("bob: #one https://shared.example/", "cat: #two https://other.example/", "dan: RT @cat: #two")
+    study.load(posts(f"zelda: {own}", *(f"fan{n}: RT @zelda: {own}" for n in range(9)), *others))
+    study.propagate({"x": ["one"], "y": ["two"]})
+    study.polarization()
+    figures = "MATCH (run:Run) RETURN run.figures"
+    assert "xyzzy.example" in str(values(study, figures))
+
+    study.erase("zelda")
+
+    after = str(values(study, figures))
+    assert not re.search("xyzzy|zelda", after)
+    assert all(kept in after for kept in ('"one"', "shared.example", "other.example", "cat"))
