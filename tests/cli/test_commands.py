@@ -78,7 +78,7 @@ def test_escape_codes_in_errors_and_warnings_are_shown_as_text(study, tmp_path, 
     (tmp_path / "a.csv").write_text(f"a{codes},b\n1,2\n", encoding="utf-8")
     assert shown in cli("inspect", tmp_path / "a.csv").stderr
 
-    study.load(posts("ann: hello"))
+    study.load(posts("ann: hello @cat"))
     (tmp_path / "public.csv").write_text(f"screen_name\nann\nbob{codes}\n", encoding="utf-8")
     study.report(public=tmp_path / "public.csv")
     assert f"bob{shown} (line 3)" in capsys.readouterr().err

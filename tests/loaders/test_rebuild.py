@@ -43,7 +43,8 @@ def whole_graph(study):
     queries = [
         f"MATCH (item) RETURN [id(item)] + labels(item) AS what, {stored}",
         f"MATCH (a)-[item]->(b) RETURN [id(a), type(item), id(b)] AS what, {stored}",
-        "SHOW INDEXES YIELD type, createStatement AS made WHERE type <> 'LOOKUP' RETURN [made] AS what, [] AS properties",
+        "SHOW INDEXES YIELD type, createStatement AS made WHERE type <> 'LOOKUP' "
+        "RETURN [made] AS what, [] AS properties",
     ]
     rows = (row for query in queries for row in study._graph.gateway.run(query))
     return sorted(
