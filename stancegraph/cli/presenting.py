@@ -88,12 +88,13 @@ def _show_report(result: "Reported") -> None:
 @command(_show_report)
 def report(
     study: "Study",
-    names: Annotated[
-        bool, Option("--names", help="Name ordinary users too. Such a report is not for sharing.")
-    ] = False,
+    public: Annotated[
+        Path | None, Option(metavar="FILE", help="Public accounts that may be named: an id or handle a line.")
+    ] = None,
+    names: Annotated[bool, Option("--names", help="Name anyone. Such a report is not for sharing.")] = False,
 ) -> "Reported":
-    """Write the findings as one HTML file."""
-    return study.report(names=names)
+    """Write the findings as one HTML file, which by default names nobody."""
+    return study.report(public=public, names=names)
 
 
 def _show_files(result: "Exported") -> None:
@@ -107,9 +108,11 @@ def export(
         list[str] | None,
         Option("--format", metavar="A,B", help="Of csv, parquet, gexf, npz and replication.  [default: csv]"),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write.  [default: the study's export/]")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to write.  [default: the study's export/ or pseudonymized/]")
+    ] = None,
     pseudonymize: Annotated[
-        bool, Option("--pseudonymize", help="Codes for users; no text, profiles or post ids.")
+        bool, Option("--pseudonymize", help="Codes for users; no text, profiles or post ids. In a folder of its own.")
     ] = False,
     most_users: Annotated[int, Option(metavar="N", help="For gexf: keep this many, the best connected.")] = 20_000,
 ) -> "Exported":

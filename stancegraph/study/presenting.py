@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stancegraph.errors import BadInputError
-from stancegraph.loaders import erasure
 from stancegraph.loaders.sources import PathLike
-from stancegraph.progress import log
 from stancegraph.study.base import StudyBase
 
 if TYPE_CHECKING:
+    from stancegraph.loaders.erasure import Erased
     from stancegraph.polarization.polarize import Period, Polarization
     from stancegraph.report.browsing import Browsing
     from stancegraph.report.export import Exported
@@ -38,12 +37,15 @@ class Presenting(StudyBase):
         with self._writing() as graph:
             return polarize(graph, Request(edges, sides, by, sentiment, shuffles, random_seed))
 
-    def report(self, *, names: bool = False) -> "Reported":
-        """Compute what is missing, and write report.html. Only with `names` does it name ordinary users."""
+    def report(self, *, public: PathLike | None = None, names: bool = False) -> "Reported":
+        """Compute what is missing, and write report.html.
+
+        It names nobody but the accounts in the file `public` (an id or handle a line), or with `names` anyone.
+        """
         from stancegraph.report.page import report
 
         with self._writing() as graph:
-            return report(graph, names)
+            return report(graph, names, public)
 
     def export(
         self, *formats: str, out: PathLike | None = None, pseudonymize: bool = False, most_users: int = 20_000
@@ -51,31 +53,26 @@ class Presenting(StudyBase):
         """Write any of csv (the default), parquet, gexf, npz and replication to `out`, or to the study's export/.
 
         `most_users` bounds the GEXF file. `pseudonymize` gives users stable codes, and drops text, profiles
-        and post ids.
+        and post ids. It writes to a folder of its own: the study's pseudonymized/, or an `out` that has no other use.
         """
         from stancegraph.report.export import export
 
+        default = self._folder.pseudonymized if pseudonymize else self._folder.exports
+        folder = Path(out).expanduser() if out else default
         with self._writing() as graph:
-            return export(
-                graph,
-                formats or ["csv"],
-                Path(out).expanduser() if out else self._folder.exports,
-                pseudonymize,
-                most_users,
-            )
+            return export(graph, formats or ["csv"], folder, pseudonymize, most_users)
 
-    def erase(self, *users: str) -> erasure.Erased:
-        """Remove people, named by id or handle, from the graph, the results and the caches, and from later loads."""
+    def erase(self, *users: str) -> "Erased":
+        """Remove people, named by id or handle, from the study's graph and files, and from later loads.
+
+        The study's own database is then rebuilt, so name everyone in one call.
+        """
+        from stancegraph.report.erase import erase
+
         if not users:
             raise BadInputError("name the users to erase, by id or handle.")
-        had_report = self._folder.report in self._folder.own_files
-        with self._relabelling() as graph:
-            erased = erasure.erase(graph, [str(user) for user in users])
-            self._folder.own_files.delete_within(self._folder.exports)
-            if had_report:
-                self._write_report()
-        log.info("Your own files, sample sheets, backups and exports elsewhere are unchanged, and yours to clean.")
-        return erased
+        with self._writing() as graph:
+            return erase(graph, [str(user) for user in users])
 
     def _write_report(self) -> Path:
         """`report` from stored results only."""
