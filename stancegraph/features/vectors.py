@@ -69,7 +69,7 @@ def side_by_side(views: Sequence[csr_array]) -> csr_array:
 
 
 def unit_rows(matrix: csr_array, norm: str = "l2") -> csr_array:
-    return normalize(matrix, norm, copy=False) if matrix.shape[1] else matrix
+    return normalize(matrix, norm, copy=False) if all(matrix.shape) else matrix
 
 
 def unit_length(vectors: FloatArray, out: FloatArray | None = None) -> FloatArray:

@@ -129,7 +129,7 @@ def _shift_to_gap(logits: FloatArray, labels: IntArray, weights: FloatArray) -> 
     margins, border = logits[:, 1] - logits[:, 0], 0.0
     for _ in range(GAP_ROUNDS):
         halves = weights * (margins > border), weights * (margins <= border)
-        border = sum(half @ margins / max(half.sum(), 1e-6) for half in halves) / 2
+        border = float(np.mean([half @ margins / max(half.sum(), 1e-6) for half in halves]))
     shift = np.array([border / 2, -border / 2], np.float32)
     fewest, unexplained = np.bincount(labels[labels >= 0]).min(), overlap(softmax(logits + shift, axis=1), weights)
     return shift / np.float32((1 + (fewest / FEW_LABELS) ** 2) * (1 + (unexplained / GAP_OVERLAP) ** 2))

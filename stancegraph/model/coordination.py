@@ -11,7 +11,7 @@ from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, at_mos
 MIN_RING = 10
 MIN_POSTS = 2
 """One post in common is a share button or a slogan."""
-PAIR_CORRELATION, MEMBER_CORRELATION = 0.8, 0.7
+PAIR_CORRELATION, MEMBER_CORRELATION = 0.8, 0.6
 """Between two accounts that start a ring, and between a member and the ring's mean."""
 MAX_RINGS = 20
 MAX_COMPARED = 4000
@@ -28,26 +28,35 @@ def first_duplicates(matrices: Sequence[csr_array], labels: IntArray) -> IntArra
 
 
 def find_rings(
-    words: Callable[[IntArray], csr_array], posts: IntArray, retweets: csr_array, labelled: BoolArray
+    words: Callable[[IntArray], csr_array], posts: IntArray, retweets: csr_array, labels: IntArray
 ) -> IntArray:
     """Each user's ring from 0, or -1. `words` gives some users' unit rows of word weights.
 
     A ring is many accounts with nearly the same words, which most of them write or pass round among themselves.
-    Those who only retweet the same posts by others are an audience, and no ring.
+    Those who only retweet the same posts by others are an audience, and those who speak like their side are that side.
     """
     rings, random, is_active = np.full(len(posts), -1), np.random.default_rng(0), posts >= MIN_POSTS
-    drawn = [at_most(MAX_COMPARED // 2, is_active & kind, random) for kind in (labelled, ~labelled)]
-    if is_active.sum() < MIN_RING or not len(centroids := _centroids(sample := words(np.concatenate(drawn)), random)):
+    drawn = [at_most(MAX_COMPARED // 2, is_active & kind, random) for kind in (labels >= 0, labels < 0)]
+    sample = words(np.concatenate(drawn))
+    if not len(centroids := _centroids(sample, random)):
         return rings
-    active, wrote = np.flatnonzero(is_active), posts - retweets.sum(axis=1) >= MIN_POSTS
-    rows, mean = words(active), sample.mean(axis=0)
+    rows, mean, wrote = words(np.arange(len(posts))), sample.mean(axis=0), posts - retweets.sum(axis=1) >= MIN_POSTS
     for centroid in centroids:
-        members = np.zeros(len(posts), bool)
-        members[active] = (_correlations(rows, centroid, mean) >= MEMBER_CORRELATION) & (rings[active] < 0)
-        take_part = wrote | (retweets.T @ members > 0)
-        if members.sum() >= MIN_RING and take_part[members].mean() > 0.5:
+        correlations = _correlations(rows, centroid, mean)
+        members = is_active & (correlations >= MEMBER_CORRELATION) & (rings < 0)
+        if members.sum() < MIN_RING or _speaks_for_a_side(members, correlations, labels):
+            continue
+        if (wrote | (retweets.T @ members > 0))[members].mean() > 0.5:
             rings[members] = rings.max() + 1
     return rings
+
+
+def _speaks_for_a_side(members: BoolArray, correlations: FloatArray, labels: IntArray) -> bool:
+    """Whether the other users with the members' commonest label are like them too, or there are none."""
+    if not np.any(labels[members] >= 0):
+        return False
+    others = (labels == np.bincount(labels[members & (labels >= 0)]).argmax()) & ~members
+    return not others.any() or bool(np.median(correlations[others]) > MEMBER_CORRELATION / 2)
 
 
 def _centroids(rows: csr_array, random: np.random.Generator) -> FloatArray:

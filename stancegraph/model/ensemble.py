@@ -48,7 +48,7 @@ class Ensemble:
         self._ties = undirected(retweets)
 
         with working("Training", 2 * FOLDS + 3) as advance:
-            self.rings = find_rings(content.words, posts, retweets, labels >= 0)
+            self.rings = find_rings(content.words, posts, retweets, labels)
             self.authors: BoolArray = evidence.authors & (self.rings < 0)
             self.labels = _keeping_every_side(labels, self.rings >= 0, indirect)
             duplicate_of = first_duplicates([content.rows, *accounts], self.labels)

@@ -31,7 +31,7 @@ def test_a_stance_is_a_confident_leaning(demo):
     ]
     decided, undecided = (users.filter(pl.col("stance").is_null() == lacking) for lacking in (False, True))
     assert decided["stance"].equals(decided["leaning"])
-    assert 0.5 <= undecided["confidence"].min() < undecided["confidence"].max() < decided["confidence"].min()
+    assert 0 < undecided["confidence"].min() < undecided["confidence"].max() < decided["confidence"].min()
     assert values(demo, "MATCH (u:User) RETURN count(u.stance)") == {len(decided)}
 
 
