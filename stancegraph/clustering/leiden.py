@@ -5,10 +5,10 @@ import uuid
 import numpy as np
 import pandas as pd
 from graphdatascience import GraphDataScience
-from graphdatascience.error.gds_not_installed import GdsNotFound
 
+from stancegraph.cypher import query_text
 from stancegraph.database.gateway import Gateway
-from stancegraph.errors import ServerError
+from stancegraph.errors import QueryError, ServerError
 from stancegraph.features.vectors import FloatArray, IntArray
 
 NEIGHBOURS = 15
@@ -25,11 +25,12 @@ def communities(gateway: Gateway, similar: FloatArray, resolution: float, seed: 
     if ties.empty:
         return users
     try:
-        gds = GraphDataScience(gateway.driver, database=gateway.database, arrow=False, show_progress=False)
-    except GdsNotFound as error:
+        gateway.run(query_text("cluster/gds_version"))
+    except QueryError as error:
         raise ServerError(
-            f"--method leiden needs Graph Data Science, which {gateway.uri} lacks. Install it, or leave --method out."
+            f"--method leiden needs the Graph Data Science plugin, which {gateway.uri} lacks. Leave --method out."
         ) from error
+    gds = GraphDataScience(gateway.driver, database=gateway.database, arrow=False, show_progress=False)
     name = f"stancegraph-{uuid.uuid4()}"
     with gds, gds.graph.construct(name, nodes, ties, concurrency=1, undirected_relationship_types=["NEAR"]) as graph:
         found = gds.leiden.stream(

@@ -1,26 +1,43 @@
 """Who is heard: PageRank on the graph of who addresses whom."""
 
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
-from stancegraph.progress import log, working
+from stancegraph.cypher.users import Users
+from stancegraph.features.evidence import Evidence
+from stancegraph.progress import working
 
 DAMPING = 0.85
-MOST_ITERATIONS = 50
+MAX_ITER = 100
+TOLERANCE = 1e-7
 
 
-def ensure_influence(graph: Graph) -> None:
-    """Store each user's PageRank as `influence`, unless it is current. It needs the server's GDS library."""
+def pagerank(adjacency: csr_array) -> NDArray[np.float64]:
+    """Each node's unweighted PageRank, where a nonzero entry is a link from its row to its column.
+
+    Brin and Page 1998, on the scale of Neo4j's Graph Data Science: a node that nobody links to has 1 - DAMPING.
+    """
+    links = adjacency != 0
+    out_degree, incoming = np.maximum(links.sum(axis=1), 1), links.T.astype(np.float64)
+    scores = np.full(len(out_degree), 1 - DAMPING)
+    for _ in range(MAX_ITER):
+        scores, previous = 1 - DAMPING + DAMPING * (incoming @ (scores / out_degree)), scores
+        if np.allclose(scores, previous, rtol=TOLERANCE, atol=0):
+            break
+    return scores
+
+
+def ensure_influence(graph: Graph, evidence: Evidence | None = None) -> None:
+    """Store each user's PageRank as `influence`, unless it is current. `evidence` on all users saves a second read."""
     runs = Runs(graph)
     if runs.current("influence"):
         return
-    if not graph.run("polarization/has_gds")[0]["installed"]:
-        log.warning("this server has no Graph Data Science library, so `influence` (PageRank) is left out.")
-        return
-    from graphdatascience import GraphDataScience
-
-    gateway, settings = graph.gateway, {"damping": DAMPING, "most_iterations": MOST_ITERATIONS}
-    with recording(graph, "influence", settings, [runs.require("load")]), working("Ranking users by influence"):
-        gds = GraphDataScience(gateway.driver, database=gateway.database, arrow=False, show_progress=False)
-        projected, _ = gds.graph.project.native("stancegraph-influence", "User", "INTERACTS", overwrite=True)
-        with projected:
-            gds.page_rank.write(projected, "influence", damping_factor=DAMPING, max_iterations=MOST_ITERATIONS)
+    load, evidence = runs.require("load"), evidence or Evidence(Users(graph))
+    with working("Ranking users by influence"):
+        scores = pagerank(evidence.addressed())
+    with recording(graph, "influence", {"damping": DAMPING, "max_iter": MAX_ITER}, [load]):
+        evidence.users.write(pl.DataFrame({"influence": scores}))

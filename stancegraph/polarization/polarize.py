@@ -175,7 +175,7 @@ def polarize(graph: Graph, request: Request) -> Polarization:
     step, basis = ("polarization", partition.run) if partition.run else ("polarization of given sides", load)
     with recording(graph, step, settings | {"labels": basis.id}, [basis]) as run:
         run.result = result
-    ensure_influence(graph)
+    ensure_influence(graph, evidence)
     return result
 
 
