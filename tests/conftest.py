@@ -65,4 +65,5 @@ def browser():
     if not path:
         pytest.skip("needs Chromium on the PATH, or its path in CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        only_loopback = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=path, args=only_loopback)

@@ -16,6 +16,12 @@ SIDE_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 """Okabe and Ito's palette for colour-blind readers, with indigo for its black. The report uses it too."""
 UNDECIDED_COLOUR = "#C4C8CE"
 
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'; "
+    "frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:* ws://localhost:* http://127.0.0.1:*"
+)
+"""Neo4j's default policy lets Browser call Segment, Sentry, Canny and Google Fonts, even with telemetry off."""
+
 GUIDE = "browser/stancegraph.html"
 _INTRODUCTION = """<h3>Your debate in Neo4j</h3>
 <p>Users and hashtags have their side's colour, as in the report; grey is undecided.
@@ -69,13 +75,17 @@ def guide() -> str:
 
 
 def settings(http_address: str) -> dict[str, str]:
-    """Browser runs these commands after each login. It may fetch guides from this machine only.
+    """Browser runs these commands after each login. It may reach this machine only.
 
     `http_address` is the server's, as in ":7474".
     """
     parameters = ", ".join(dict.fromkeys(each for query in saved_queries() for each in query.parameters))
     commands = f"style {style()}; param {{{parameters}}}; play http://127.0.0.1{http_address}/{GUIDE}"
-    return {"browser.post_connect_cmd": commands, "browser.remote_content_hostname_whitelist": "127.0.0.1"}
+    return {
+        "browser.post_connect_cmd": commands,
+        "browser.remote_content_hostname_whitelist": "127.0.0.1",
+        "dbms.security.http_static_content_security_policy_header": CONTENT_SECURITY_POLICY,
+    }
 
 
 def jar_with_guide(installation: Path) -> Path:

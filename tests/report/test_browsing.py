@@ -21,10 +21,16 @@ def browsing(demo, tmp_path_factory):
     cli("stop", study=demo)
 
 
-def test_a_researcher_logs_in_runs_a_saved_query_and_sees_the_sides(browser, browsing):
+def test_a_researcher_logs_in_runs_a_saved_query_and_sees_the_sides_with_no_request_leaving_loopback(browser, browsing):
     assert browsing["password"] not in browsing["opened"]
     page = browser.new_page(viewport={"width": 1400, "height": 1000})
-    page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
+    outside = []
+    page.context.route(
+        lambda url: urlsplit(url).hostname != "127.0.0.1",
+        lambda route: (outside.append(route.request.url), route.abort()),
+    )
+    sockets = []
+    page.on("websocket", lambda socket: sockets.append(socket.url))
     page.set_default_timeout(60_000)
     page.goto(browsing["opened"])
     page.get_by_test_id("username").fill(browsing["user"])
@@ -36,6 +42,8 @@ def test_a_researcher_logs_in_runs_a_saved_query_and_sees_the_sides(browser, bro
     for colour in SIDE_COLOURS[:2]:
         page.locator(f'g.node circle[fill="{colour}"]').first.wait_for(state="attached")
     assert page.locator("g.node").count() > 50
+    assert outside == []
+    assert {urlsplit(url).hostname for url in sockets} == {"127.0.0.1"}
     page.close()
 
 
