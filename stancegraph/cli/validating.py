@@ -45,11 +45,10 @@ class Comparing:
 
 @dataclass
 class Sending:
-    endpoint: Annotated[
+    endpoint: Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible API to send the posts to.")] = None
+    key_variable: Annotated[
         str | None,
-        Option(
-            metavar="URL", help="An OpenAI-compatible API to send the posts to. Its key is read from OPENAI_API_KEY."
-        ),
+        Option(metavar="NAME", help="The environment variable with its key. OpenAI alone gets OPENAI_API_KEY."),
     ] = None
     concurrency: Annotated[int, Option(metavar="N", help="Requests at a time.")] = 8
     timeout: Annotated[float, Option(metavar="SECONDS", help="How long to wait for each try.")] = 60
@@ -238,7 +237,7 @@ def zeroshot(
     limits = asdict(sending)
     url = limits.pop("endpoint")
     if url is None and sending != Sending():
-        raise BadInputError("--concurrency, --timeout, --retries and --temperature need an --endpoint.")
+        raise BadInputError("--key-variable, --concurrency, --timeout, --retries and --temperature need an --endpoint.")
     return study.zeroshot(
         (topics.topic(topic).descriptions if topic else {}) | _described(describe),
         model=model,

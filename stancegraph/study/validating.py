@@ -122,7 +122,8 @@ class Validating(StudyBase):
 
         `describe` ends the sentence "The author is ..." for each side. The users are those in the file `users`,
         or else `size` authors at random. The model runs here unless an `endpoint` is named. Then the number of
-        requests is logged first, and passed to `confirm`, which can stop them by returning False.
+        requests is logged first, and passed to `confirm`, which allows them by returning True. With no
+        `confirm`, only an endpoint on this machine is sent any.
         """
         from stancegraph.validation.endpoint import Endpoint
         from stancegraph.validation.zeroshot import Question, zeroshot

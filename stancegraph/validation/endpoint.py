@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from importlib.util import find_spec
+from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -16,7 +18,10 @@ from stancegraph.validation.judge import Failure, Verdicts
 if TYPE_CHECKING:
     from openai import OpenAI
 
-KEY_VARIABLE = "OPENAI_API_KEY"
+OPENAI_KEY_VARIABLE = "OPENAI_API_KEY"
+OPENAI_HOST = "api.openai.com"
+PLAIN_HEADERS = {"accept", "accept-encoding", "connection", "content-length", "content-type", "host", "user-agent"}
+"""All that another host gets besides its key. The client would add OpenAI's account ids and OPENAI_CUSTOM_HEADERS."""
 FUNCTION = "record_stance"
 INSTRUCTION = (
     f"The next message is a social media post. Call {FUNCTION} with the stance that it shows. "
@@ -31,7 +36,7 @@ class EndpointError(StancegraphError):
 
 @dataclass(frozen=True)
 class Endpoint:
-    """Where to send posts. The key is read from OPENAI_API_KEY when it is needed, and kept nowhere."""
+    """Where to send posts. A key is read from the environment when it is needed, and kept nowhere."""
 
     url: str
     concurrency: int = 8
@@ -41,10 +46,12 @@ class Endpoint:
     """After a time-out, a 429 or a server error, with growing waits or those that the endpoint asks for."""
     temperature: float | None = None
     """None leaves it to the endpoint, since some models accept no other."""
+    key_variable: str | None = None
+    """The environment variable with this endpoint's key. Without one, OpenAI gets OPENAI_API_KEY and others no key."""
 
     def __post_init__(self) -> None:
         if any(mark in self.url for mark in "@?#"):
-            raise BadInputError(f"the endpoint's address must hold no user, password or query. Use {KEY_VARIABLE}.")
+            raise BadInputError("the endpoint's address must hold no user, password or query. Use --key-variable.")
         try:
             parts = urlsplit(self.url)
             is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -56,6 +63,35 @@ class Endpoint:
             raise BadInputError("--concurrency and --timeout must be above 0, and --retries cannot be below it.")
         if not find_spec("openai"):
             raise missing_extra("openai")
+        if (self.key_variable or self.is_openai) and parts.scheme != "https" and not self.is_local:
+            raise BadInputError(f"a key would cross the network to {self.url} unencrypted. Use an https:// address.")
+        self.key()
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it is on this machine's loopback interface."""
+        host = urlsplit(self.url).hostname or ""
+        try:
+            return ip_address(host).is_loopback
+        except ValueError:
+            return host == "localhost"
+
+    @property
+    def is_openai(self) -> bool:
+        """Whether it is OpenAI's API, or a regional one such as eu.api.openai.com."""
+        return re.fullmatch(rf"(\w+\.)?{re.escape(OPENAI_HOST)}", urlsplit(self.url).hostname or "") is not None
+
+    def key(self) -> str:
+        """What to send as the bearer token. Local servers want none, but the client insists on one."""
+        if not (variable := self.key_variable or (self.is_openai and OPENAI_KEY_VARIABLE)):
+            return "no-key"
+        if not (key := os.environ.get(variable, "").strip()):
+            # The name is not repeated, as it may be the key itself, given by mistake.
+            missing = "the environment variable that --key-variable names" if self.key_variable else variable
+            raise BadInputError(f"{missing} is not set. Put the endpoint's key in it.")
+        if not (key.isascii() and key.isprintable()):
+            raise BadInputError(f"{variable} has characters that no key has. Copy the key again.")
+        return key
 
 
 @dataclass(frozen=True)
@@ -94,17 +130,26 @@ class EndpointJudge:
                 pool.shutdown(cancel_futures=True)  # first, or a thread would wait on a closed socket
 
     def _client(self) -> "OpenAI":
-        """It follows no redirect, which would take the posts to an address that the user did not name."""
+        """Neither a redirect, nor a proxy in front of a local endpoint, takes the posts anywhere else."""
         import openai
 
-        if not (_key().isascii() and _key().isprintable()):
-            raise BadInputError(f"{KEY_VARIABLE} has characters that no key has. Copy the key again.")
+        key = self.endpoint.key()
+
+        def withhold_openai_headers(request: Any) -> None:
+            for name in set(request.headers) - PLAIN_HEADERS:
+                del request.headers[name]
+            request.headers["Authorization"] = f"Bearer {key}"
+
         return openai.OpenAI(
             base_url=self.endpoint.url,
-            api_key=_key(),
+            api_key=key,
             timeout=self.endpoint.timeout,
             max_retries=self.endpoint.retries,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=not self.endpoint.is_local,
+                event_hooks={"request": [] if self.endpoint.is_openai else [withhold_openai_headers]},
+            ),
         )
 
     def _request(self, text: str) -> dict[str, Any]:
@@ -128,7 +173,8 @@ class EndpointJudge:
             return self._read(client.chat.completions.with_raw_response.create(**self._request(text)).text)
         except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
             raise EndpointError(
-                f"{self.endpoint.url} refused the key (HTTP {error.status_code}). Check {KEY_VARIABLE}."
+                f"{self.endpoint.url} refused the key, or wants one (HTTP {error.status_code}). "
+                "Put its key in an environment variable, and name that with --key-variable."
             ) from None
         except openai.NotFoundError:
             raise EndpointError(
@@ -138,7 +184,7 @@ class EndpointJudge:
         except openai.APIStatusError as error:
             if error.code == "content_filter":
                 return Failure("refused")
-            said = " ".join(error.message.replace(_key(), "[key]").split())[:300]
+            said = " ".join(error.message.replace(client.api_key, "[key]").split())[:300]
             return _Unanswered(f"HTTP {error.status_code}", f": {''.join(filter(str.isprintable, said))}")
         except openai.APITimeoutError:
             return _Unanswered("timed out")
@@ -156,8 +202,3 @@ class EndpointJudge:
             return Sides(self.answers).find(stance) or Failure("malformed answer")
         except (ValueError, LookupError, TypeError, AttributeError):
             return Failure("malformed answer")
-
-
-def _key() -> str:
-    """Local servers want no key, but the client insists on one."""
-    return os.environ.get(KEY_VARIABLE, "").strip() or "no-key"

@@ -86,8 +86,9 @@ def zeroshot(
         log.info(
             "This sends %s to %s, each with one post. They are by %s.", counted(asked, "request"), endpoint.url, whose
         )
-        if confirm and not confirm(asked):
-            raise BadInputError("nothing was sent. To send the posts without being asked, give --yes.")
+        if not (confirm(asked) if confirm else endpoint.is_local):
+            consent = "--yes (in Python, confirm=lambda requests: True)"
+            raise BadInputError(f"nothing was sent. To send the posts without being asked, give {consent}.")
     failures = _ask(judge, model, pages(), waiting, cache) if asked else Counter()
     posts = pl.concat(_answered(part, cache) for part in posts.iter_slices(100_000))
     if failures:

@@ -28,7 +28,7 @@ class _Handler(BaseHTTPRequestHandler):
         server, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         text = request["messages"][-1]["content"]
         with server.lock:
-            server.requests.append((self.path, self.headers["Authorization"], request))
+            server.requests.append((self.path, dict(self.headers), request))
             server.tries[text] += 1
             fault = server.fault(text, server.tries[text])
         if isinstance(fault, int):

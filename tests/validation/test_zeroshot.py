@@ -11,7 +11,7 @@ from stancegraph.errors import BadInputError, StancegraphError
 from stancegraph.validation.endpoint import Endpoint, EndpointError
 from tests.support import posts, snapshot, values
 from tests.validation.debate import SIDES, run, write
-from tests.validation.mock_endpoint import MESSAGES
+from tests.validation.mock_endpoint import MESSAGES, serving
 
 KEY = "sk-test-4f9a71c0d2"
 NLI = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
@@ -111,18 +111,60 @@ def test_an_endpoint_that_goes_down_stops_the_run_which_then_resumes(loaded, ser
     ("fault", "message"), [(401, "refused the key"), (404, 'no model "m"'), (400, "Sorry"), ("prose", "calls tools")]
 )
 def test_the_key_is_sent_but_never_shown_or_stored(loaded, server, ask, monkeypatch, messages, fault, message):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("LAB_KEY", KEY)
     server.fault = lambda *_: fault
     with pytest.raises(EndpointError, match=message) as caught:
-        ask(*(["u01"] if fault == "prose" else []))
+        ask(*(["u01"] if fault == "prose" else []), key_variable="LAB_KEY")
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("endpoint")]
     server.fault = lambda *_: None
-    ask("u00")
+    ask("u00", key_variable="LAB_KEY")
 
-    assert {key for _, key, _ in server.requests} == {f"Bearer {KEY}"}
+    assert {headers["Authorization"] for _, headers, _ in server.requests} == {f"Bearer {KEY}"}
     stored = [file.read_bytes().decode("latin-1") for file in loaded.path.rglob("*") if file.is_file()]
     said = [messages.text, *traceback.format_exception(caught.value), repr(Runs(loaded._graph).all)]
     assert KEY not in "".join([*stored, *said, *snapshot(loaded)])
+
+
+def test_another_host_gets_nothing_that_is_meant_for_openai(server, ask, monkeypatch):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"Authorization: Bearer {KEY}\nX-Gateway-Key: {KEY}")
+    assert ask("u00").asked == len(server.requests) > 0
+    assert KEY not in repr(server.requests)
+
+
+def test_a_proxy_sees_no_post_for_a_local_endpoint(server, ask, monkeypatch):
+    with serving() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        assert ask("u00").asked == len(server.requests) > 0
+
+
+def test_which_address_gets_which_key(monkeypatch):
+    """No request is made."""
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("LAB_KEY", "the lab's")
+    assert {Endpoint(f"https://{host}/v1").key() for host in ("api.openai.com", "EU.api.openai.com:443")} == {KEY}
+    for host in ("api.openai.com.example", "myapi.openai.com", "lab.example/api.openai.com", "localhost"):
+        assert Endpoint(f"https://{host}/v1").key() != KEY
+    for url in ("https://lab.example", "http://localhost:1", "http://127.0.0.2", "http://[::1]:1"):
+        assert Endpoint(url, key_variable="LAB_KEY").key() == "the lab's"
+
+    for host, variable in (("api.openai.com", None), ("192.0.2.1", "LAB_KEY"), ("localhost.example", "LAB_KEY")):
+        with pytest.raises(BadInputError, match="unencrypted"):
+            Endpoint(f"http://{host}/v1", key_variable=variable)
+    with pytest.raises(BadInputError, match="is not set") as caught:
+        Endpoint("https://lab.example", key_variable=KEY)
+    assert KEY not in str(caught.value)
+
+
+def test_the_library_sends_nothing_off_the_machine_without_consent(server, ask, monkeypatch):
+    monkeypatch.setattr(Endpoint, "is_local", False)
+    for refusal in (None, lambda _: False):
+        with pytest.raises(BadInputError, match=r"nothing was sent.*confirm="):
+            ask("u00", confirm=refusal)
+    assert not server.requests
+    assert ask("u00", confirm=lambda _: True).asked == len(server.requests) > 0
 
 
 def test_the_command_sends_nothing_until_it_is_told_to(loaded, server, ask, messages):
