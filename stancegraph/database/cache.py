@@ -1,12 +1,24 @@
 """The folder of downloads that all studies share. It can be deleted while no server runs."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from stancegraph.errors import DownloadError
+
+_ADVICE = "Set STANCEGRAPH_CACHE to a folder that you can write to."
+
 
 def cache_folder() -> Path:
-    folder = Path(os.environ.get("STANCEGRAPH_CACHE") or user_cache_path("stancegraph")).resolve()
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        # Where there is no home folder, platformdirs either raises or leaves a "~", depending on its version.
+        folder = Path(os.environ.get("STANCEGRAPH_CACHE") or user_cache_path("stancegraph")).expanduser().resolve()
+    except RuntimeError as error:
+        raise DownloadError(f"there is no home folder to keep downloads in. {_ADVICE}") from error
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not (os.access(folder, os.W_OK) and folder.is_dir()):
+        raise DownloadError(f"cannot keep downloads in {folder}. {_ADVICE}")
     return folder

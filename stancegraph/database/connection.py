@@ -54,7 +54,7 @@ class EmbeddedConnection:
         return f"Neo4j stopped. Nothing that was stored is lost, so run the command again. The cause: {cause}"
 
     def close(self) -> None:
-        if self.server.folder.exists:
+        if self.server.folder.is_writable:
             self.server.release()
 
     def status(self) -> Status:

@@ -1,5 +1,6 @@
 """A study's folder: its identity, its password and the lock that lets one step write at a time."""
 
+import os
 import secrets
 import shutil
 import uuid
@@ -13,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from stancegraph.database.disk import naming_a_full_disk
 from stancegraph.database.files import OwnFiles, write_atomically
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import StudyError
 
 FORMAT = 1
@@ -36,7 +38,7 @@ class StudyFolder:
     """Results lie at the top, beside any files of the user's. The rest is in one private subfolder."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+        self.path = expand_home(path).resolve()
         self.private = self.path / ".stancegraph"
         self.cache = self.private / "cache"
         self.own_files = OwnFiles(self.private / "written")
@@ -47,6 +49,17 @@ class StudyFolder:
     @property
     def exists(self) -> bool:
         return self._settings_file.exists()
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.path, os.W_OK) and os.access(self.private, os.W_OK)
+
+    def require_writable(self) -> None:
+        if not self.is_writable:
+            raise StudyError(
+                f"the study in {self.path} is read-only, and this needs to write there, as Neo4j does even to read. "
+                "Copy it to a folder that you can write to, and name that with --study."
+            )
 
     def create(self) -> None:
         """Make the study, unless it is there already."""
@@ -91,6 +104,7 @@ class StudyFolder:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the only one to change this study until the block ends."""
+        self.require_writable()
         lock = FileLock(self.private / "write.lock", blocking=False, is_singleton=True)
         try:
             held = lock.acquire()

@@ -1,6 +1,7 @@
 """How much memory Java gets."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from stancegraph.errors import BadInputError
 
 MEGABYTE = 2**20
 VARIABLE = "STANCEGRAPH_MEMORY_GB"
+CGROUP_LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
+"""By the controller in /proc/self/cgroup, which version 2 of cgroups leaves empty."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,24 @@ class Memory:
         return cls.sized(size_of(folder), _machine_bytes())
 
 
+def cgroup_limits(root: Path = Path("/")) -> list[int]:
+    """The memory limits, in bytes, on this process's cgroup and its ancestors: a container's or a batch job's."""
+    limits = []
+    with suppress(FileNotFoundError):  # only Linux has cgroups
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            if not (name := CGROUP_LIMIT_FILES.get(controllers)):
+                continue
+            path = Path(group.lstrip("/"))
+            for ancestor in (path, *path.parents):
+                with suppress(OSError, ValueError):  # a container sees only its own level; "max" is no limit
+                    limits.append(int((root / "sys/fs/cgroup" / controllers / ancestor / name).read_text()))
+    return limits
+
+
 def _machine_bytes() -> int:
     if not (given := os.environ.get(VARIABLE)):
-        return psutil.virtual_memory().total
+        return min([psutil.virtual_memory().total, *cgroup_limits()])
     if not given.replace(".", "", 1).isdecimal() or float(given) < 1:
         raise BadInputError(f'{VARIABLE} cannot be "{given}". Give a number of gigabytes from 1 up, such as 16.')
     return int(float(given) * 2**30)

@@ -2,11 +2,17 @@
 
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 import psutil
+
+if sys.platform == "win32":  # which ignores `start_new_session`, and ends a console's programs with the console
+    DETACHING_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+else:
+    DETACHING_FLAGS = 0
 
 
 class Process(msgspec.Struct, frozen=True):
@@ -25,7 +31,13 @@ class Process(msgspec.Struct, frozen=True):
         log.write_bytes(b"")
         with log.open("ab") as output:  # appending, as Neo4j's own logger writes there too
             child = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
+                command,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+                creationflags=DETACHING_FLAGS,
             )
             return cls.of(child.pid)
 
@@ -37,10 +49,15 @@ class Process(msgspec.Struct, frozen=True):
         return None
 
     def listens_on(self, port: int) -> bool:
-        with suppress(psutil.Error, OSError), socket.create_connection(("127.0.0.1", port), 0.2):  # the quicker test
-            links = psutil.Process(self.pid).net_connections("tcp")
-            return any(link.status == psutil.CONN_LISTEN and link.laddr and link.laddr.port == port for link in links)
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port), 0.2):  # the quicker test
+            return port in self.listening_ports()
         return False
+
+    def listening_ports(self) -> set[int]:
+        with suppress(psutil.Error):
+            links = psutil.Process(self.pid).net_connections("tcp")
+            return {link.laddr.port for link in links if link.status == psutil.CONN_LISTEN and link.laddr}
+        return set()
 
 
 def _seconds_after_boot(process: psutil.Process) -> float:

@@ -1,5 +1,6 @@
 """The study's own Neo4j server. It runs while some program holds it, or from `start` until `stop`."""
 
+import math
 import os
 import shutil
 import socket
@@ -14,6 +15,7 @@ import msgspec
 import psutil
 from filelock import FileLock, Timeout
 
+from stancegraph.database import shutdown
 from stancegraph.database.disk import is_full
 from stancegraph.database.files import write_atomically
 from stancegraph.database.folder import StudyFolder
@@ -25,6 +27,8 @@ from stancegraph.progress import working
 
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 STOP_PATIENCE_SECONDS = 300
+STARTUP_PATIENCE_SECONDS = 30
+"""How long a stop waits for a server that is still starting."""
 INSTALLED_IN = Path(__file__).parents[2]
 """Where the watchdog runs. In the user's folder, it would import any random.py or secrets.py that lies there."""
 
@@ -69,6 +73,7 @@ class EmbeddedServer:
 
     def hold(self, keep: bool = False) -> Running:
         """Have the server up until `release`, or with `keep` until `stop`."""
+        self.folder.require_writable()
         try:
             turn = self._lock.acquire(timeout=2)
         except Timeout:
@@ -88,6 +93,7 @@ class EmbeddedServer:
 
     def stop(self) -> None:
         """Undo `keep`. The server goes down now, or when the last program that holds it lets go."""
+        self.folder.require_writable()
         with self._lock:
             self._kill_strays()
             if (state := self.running()) and self.held_by_others():
@@ -151,6 +157,7 @@ class EmbeddedServer:
             }
         )
         command = self.home.java_command(MAIN_CLASS, memory)
+        command.insert(1, shutdown.java_option(self.home.path))
         command += [f"--home-dir={self.home.path}", f"--config-dir={self.home.path / 'conf'}"]
         self.home.set_password(self.folder.settings.password)
         java = Process.detached(command, self.home.path, self.home.log)
@@ -161,26 +168,28 @@ class EmbeddedServer:
             Process.detached([sys.executable, *map(str, watchdog)], INSTALLED_IN, Path(os.devnull))
 
     def _ready(self, state: Running, port_attempts: int = 3) -> Running:
-        """Wait for as long as the process lives: recovering from a crash can take minutes."""
         if state.process.listens_on(state.http_port):
             return state
         with working("Starting Neo4j"):
-            while state.process.find():
-                if state.process.listens_on(state.http_port):
-                    return state
-                time.sleep(0.05)
+            if _comes_up(state):  # recovering from a crash can take minutes
+                return state
         if port_attempts and "already in use" in self.home.log.read_text(errors="replace"):
             return self._ready(self._launch(*_free_ports(), state.kept), port_attempts - 1)
         raise ServerError(f"Neo4j stopped while starting: {self.home.last_complaint()}")
 
     def _terminate(self, state: Running) -> None:
-        if is_full(self.home.path):
+        if is_full(self.home.path) or not self._request_shutdown(state):
             self.kill()
-        elif java := state.process.find():
-            java.terminate()
         self._wait_for_the_end(state.process)
         self._state_file.unlink()
         self.home.share_saved_classes()
+
+    def _request_shutdown(self, state: Running) -> bool:
+        """Whether the server was told to stop. One that is still recovering from a crash cannot be."""
+        if not _comes_up(state, STARTUP_PATIENCE_SECONDS):
+            return False
+        ports = state.process.listening_ports() - {state.bolt_port, state.http_port}
+        return bool([port for port in ports if shutdown.request_shutdown(self.home.path, port)])
 
     def _kill_strays(self) -> None:
         """A server on our files that our record does not name: the record was lost, or the study was moved."""
@@ -205,6 +214,16 @@ class EmbeddedServer:
     def _save(self, state: Running) -> Running:
         write_atomically(self._state_file, msgspec.json.encode(state))
         return state
+
+
+def _comes_up(state: Running, seconds: float = math.inf) -> bool:
+    """Wait until the server listens, it ends or the time is up."""
+    deadline = time.monotonic() + seconds
+    while state.process.find() and time.monotonic() < deadline:
+        if state.process.listens_on(state.http_port):
+            return True
+        time.sleep(0.05)
+    return False
 
 
 def _free_ports() -> tuple[int, int]:

@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Iterable
 from importlib.resources import files
-from pathlib import Path
 
 import polars as pl
 
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.sources import PathLike
 
@@ -41,7 +41,7 @@ def any_phrase(phrases: Iterable[str]) -> str:
 
 def _names(gazetteer: PathLike) -> list[str]:
     built_in = str(gazetteer).lower() == "usa"
-    file = files(__package__).joinpath("usa.txt") if built_in else Path(gazetteer).expanduser()
+    file = files(__package__).joinpath("usa.txt") if built_in else expand_home(gazetteer)
     try:
         names = [line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
     except (OSError, UnicodeDecodeError) as error:

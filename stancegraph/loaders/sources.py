@@ -16,6 +16,7 @@ from typing import IO, Any, BinaryIO, cast
 
 import xopen
 
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import BadInputError
 
 if sys.version_info >= (3, 14):
@@ -96,7 +97,7 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
     """Each file once, in the order given and by name within a folder."""
     files: dict[Path, tuple[Path, bool]] = {}
     for given in paths:
-        path = Path(given).expanduser()
+        path = expand_home(given)
         for file in _files(path):
             files.setdefault(file.resolve(), (file, file == path))
     return [source for file, named in files.values() for source in _unpack(file, named)]
@@ -105,7 +106,7 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
 def one_source(path: PathLike) -> Source:
     if not isinstance(path, PathLike):
         raise BadInputError(f"expected the path of a file, not a {type(path).__name__}. Save it as CSV first.")
-    if not Path(path).expanduser().is_file():
+    if not expand_home(path).is_file():
         raise BadInputError(f"there is no file {path}. Check the path.")
     return find_sources([path])[0]
 

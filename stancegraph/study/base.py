@@ -11,6 +11,7 @@ from stancegraph.cypher.runs import Runs
 from stancegraph.database.connection import Connection, EmbeddedConnection, RemoteConnection, Status
 from stancegraph.database.folder import StudyFolder
 from stancegraph.database.home import USER
+from stancegraph.database.paths import expand_home
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import BadInputError, DiskFullError, MissingStepError, StudyError
 from stancegraph.labels.stances import write_stances
@@ -75,14 +76,14 @@ class StudyBase:
     def backup(self, file: str | Path) -> BackedUp:
         """Write the graph, with all its results, as a Neo4j dump. The server stops meanwhile."""
         with self._writing() as graph:
-            return backup(graph, self._embedded_server(), Path(file).expanduser().absolute())
+            return backup(graph, self._embedded_server(), expand_home(file).absolute())
 
     def restore(self, file: str | Path) -> Restored:
         """Fill this study, which must be new or empty, from a backup.
 
         On a server of your own, load the dump with neo4j-admin first. This then makes the folder that study's.
         """
-        if not (dump := Path(file).expanduser()).is_file():
+        if not (dump := expand_home(file)).is_file():
             raise BadInputError(f"there is no file {file}. Check the path.")
         self._folder.create()
         with self._writing() as graph:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import BadInputError
 from stancegraph.loaders import erasure
 from stancegraph.loaders.sources import PathLike
@@ -59,7 +60,7 @@ class Presenting(StudyBase):
             return export(
                 graph,
                 formats or ["csv"],
-                Path(out).expanduser() if out else self._folder.exports,
+                expand_home(out) if out else self._folder.exports,
                 pseudonymize,
                 most_users,
             )

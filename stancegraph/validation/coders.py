@@ -7,6 +7,7 @@ import polars as pl
 
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import BadInputError
 from stancegraph.labels import files
 from stancegraph.labels.sides import Sides
@@ -25,7 +26,7 @@ def read_coders(paths: Sequence[PathLike], users: Users, answers: Sequence[str])
 
     Each file is one coder's, unless it has a coder column.
     """
-    resolved, stems = [Path(path).expanduser().resolve() for path in paths], [Path(path).stem for path in paths]
+    resolved, stems = [expand_home(path).resolve() for path in paths], [Path(path).stem for path in paths]
     if twice := [path for path in resolved if resolved.count(path) > 1]:
         raise BadInputError(f"{twice[0]} is given twice, so a coder would agree with themselves. Give it once.")
     names = stems if len(set(stems)) == len(stems) else map(str, paths)

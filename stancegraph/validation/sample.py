@@ -10,6 +10,7 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs, recording
 from stancegraph.cypher.users import Users
 from stancegraph.database.files import replacing
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import write_csv
@@ -40,7 +41,7 @@ class Sampled:
 
 
 def sample(graph: Graph, size: int, out: PathLike | None, described: Mapping[str, str], seed: int) -> Sampled:
-    xlsx, csv = _free_paths(Path(out).expanduser() if out else graph.folder.path / "sample")
+    xlsx, csv = _free_paths(expand_home(out) if out else graph.folder.path / "sample")
     runs = Runs(graph)
     trained, answers, users = runs.require("train"), with_neutral(meanings(runs, described)), Users(graph)
     authors = (

@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,12 +9,13 @@ import psutil
 import pytest
 
 from stancegraph import Study
+from stancegraph.database import admin, memory
 from stancegraph.database.folder import StudyFolder
-from stancegraph.database.memory import Memory
+from stancegraph.database.memory import Memory, cgroup_limits
 from stancegraph.database.server import EmbeddedServer
 from stancegraph.errors import StudyError
 from tests.faults.victim import wait_until
-from tests.support import cli, posts, values
+from tests.support import cli, empty_study, posts, values
 
 GIGABYTE = 2**30
 
@@ -62,6 +64,23 @@ def test_start_keeps_the_server_up_through_an_import_until_stop(tmp_path):
     assert not Study(folder).status().running
 
 
+def test_a_stop_is_clean_where_a_signal_would_kill(tmp_path, monkeypatch):
+    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)  # as on Windows
+    with empty_study(tmp_path / "study") as study:
+        study.query("RETURN 1")
+        server = EmbeddedServer(StudyFolder(study.path))
+        state = server.running()
+        (port,) = state.process.listening_ports() - {state.bolt_port, state.http_port}
+        with socket.create_connection(("127.0.0.1", port)) as stranger:
+            stranger.sendall(b"a guess\r\nstop\r\n")
+            assert stranger.recv(100) == b""
+        assert "STOP.KEY" not in " ".join(java_of(study).cmdline())
+        study.query("CREATE (:Note)")
+
+    assert not state.process.find()
+    assert admin.dump(server.home, tmp_path).exists()  # which refuses a database that needs recovery
+
+
 def test_a_query_on_a_mistyped_folder_makes_no_study(tmp_path):
     assert "there is no study" in cli("query", "RETURN 1", "--study", tmp_path / "stduy").stderr
     assert not any(tmp_path.iterdir())
@@ -99,3 +118,22 @@ def test_memory_follows_the_data_within_the_machine():
     assert small.page_cache_mb < large.page_cache_mb
     laptop = Memory.sized(50 * GIGABYTE, 8 * GIGABYTE)
     assert laptop.heap_mb + laptop.page_cache_mb < 0.6 * 8 * 1024
+
+
+@pytest.mark.parametrize(
+    ("membership", "files"),
+    [
+        pytest.param("0::/", {"memory.max": 4 * GIGABYTE}, id="container"),
+        pytest.param("0::/job/step", {"job/memory.max": 4 * GIGABYTE, "job/step/memory.max": "max"}, id="batch job"),
+        pytest.param("5:cpu:/\n4:memory:/docker/1f", {"memory/memory.limit_in_bytes": 4 * GIGABYTE}, id="version 1"),
+    ],
+)
+def test_memory_keeps_within_the_cgroups_limit(tmp_path, monkeypatch, membership, files):
+    assert cgroup_limits(tmp_path) == []
+    for name, content in {"../../../proc/self/cgroup": membership, **files}.items():
+        file = (tmp_path / "sys/fs/cgroup" / name).resolve()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"{content}\n")
+    monkeypatch.delenv(memory.VARIABLE, raising=False)
+    monkeypatch.setattr(memory, "cgroup_limits", lambda: cgroup_limits(tmp_path))
+    assert Memory.for_files_in(tmp_path) == Memory.sized(0, 4 * GIGABYTE)
