@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 OPENAI_KEY_VARIABLE = "OPENAI_API_KEY"
 OPENAI_HOST = "api.openai.com"
-PLAIN_HEADERS = {"accept", "accept-encoding", "connection", "content-length", "content-type", "host", "user-agent"}
+PLAIN_HEADERS = {
+    *("accept", "accept-encoding", "connection", "content-length", "content-type", "host", "user-agent"),
+    "x-stainless-raw-response",  # which the client reads back
+}
 """All that another host gets besides its key. The client would add OpenAI's account ids and OPENAI_CUSTOM_HEADERS."""
 FUNCTION = "record_stance"
 INSTRUCTION = (
