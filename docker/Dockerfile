@@ -7,6 +7,8 @@ COPY stancegraph stancegraph
 RUN pip install --no-cache-dir uv \
  && uv pip install --system --no-cache --compile-bytecode --torch-backend cpu --constraints constraints.txt .
 
-ENV HOME=/tmp
+COPY --chmod=755 docker/entrypoint.sh /entrypoint.sh
+# The folder's owner has no account here, and torch wants a user's name.
+ENV HOME=/tmp USER=stancegraph
 WORKDIR /data
-ENTRYPOINT ["stancegraph"]
+ENTRYPOINT ["/entrypoint.sh"]

@@ -7,10 +7,14 @@ services:
   neo4j:
     image: neo4j:5.26-community
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?}
+      INITIAL_PASSWORD: *password
+      EXTENSION_SCRIPT: /set-password.sh
       NEO4J_PLUGINS: '["graph-data-science"]'
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none';
+        frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:* ws://localhost:* http://127.0.0.1:*
       NEO4J_server_memory_heap_max__size: 2G
       NEO4J_server_memory_pagecache_size: 2G
     ports:
@@ -18,6 +22,7 @@ services:
       - 127.0.0.1:7687:7687
     volumes:
       - graph:/data
+      - ./set-password.sh:/set-password.sh:ro
     healthcheck:
       test: [CMD, wget, --quiet, --spider, "http://localhost:7474"]
       interval: 5s
