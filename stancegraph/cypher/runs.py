@@ -10,6 +10,7 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from stancegraph.cypher.graph import Graph
+from stancegraph.database.revisions import recorded_revisions
 from stancegraph.errors import MissingStepError
 
 LABELLING_STEPS = ("load", "propagate", "cluster", "name clusters", "train")
@@ -58,7 +59,7 @@ def recording(graph: Graph, step: str, settings: Mapping[str, Any], built_on: It
 
     The new one counts once the block ends without an error, so no result is ever half of two runs.
     """
-    run = Run(str(uuid.uuid4()), step, dict(settings), versions=_versions(graph))
+    run = Run(str(uuid.uuid4()), step, dict(settings), versions=_versions(graph, settings))
     if step in LABELLING_STEPS:
         for file in (*graph.folder.results, *graph.folder.exports.glob("*")):
             graph.folder.own_files.set_aside(file)
@@ -77,9 +78,10 @@ def recording(graph: Graph, step: str, settings: Mapping[str, Any], built_on: It
     )
 
 
-def _versions(graph: Graph) -> dict[str, str]:
+def _versions(graph: Graph, settings: Mapping[str, Any]) -> dict[str, str]:
+    """Of Python, Neo4j and the libraries, and the commit of each Hugging Face model that the settings name."""
     versions = {"python": platform.python_version(), "neo4j": graph.run("study/version")[0]["version"]}
     for package in RECORDED_PACKAGES:
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
-    return versions
+    return versions | {name: commit for name, commit in recorded_revisions().items() if name in settings.values()}

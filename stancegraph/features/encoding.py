@@ -29,15 +29,16 @@ Pages = Callable[[], Iterable[pl.DataFrame]]
 """Gives tables with a `text` column, and the same ones when called again."""
 
 
-def said(text: pl.Expr, hidden_hashtags: Sequence[str] = ()) -> pl.Expr:
-    """A post without its links and its "RT @name:", so that all retweets of a post are one text."""
+def said(text: pl.Expr, hidden_hashtags: Sequence[str] = (), link: str = "") -> pl.Expr:
+    """A post with `link` for each link, and without its "RT @name:", so that all retweets of a post are one text."""
     hidden = [rf"(?i:[#＃]{pl.escape_regex(tag)})\b" for tag in hidden_hashtags]
-    return text.str.replace_all("|".join([r"^RT @\S+", URL, *hidden]), "").str.strip_chars().alias("text")
+    text = text.str.replace_all(URL, link and f" {link}")
+    return text.str.replace_all("|".join([r"^RT @\S+", *hidden]), "").str.strip_chars().alias("text")
 
 
 def encode_pages(model: TextModel, pages: Pages, cache_folder: Path) -> Iterator[tuple[pl.DataFrame, FloatArray]]:
     """Each page, and the model's output for each of its rows."""
-    cache = TextCache(cache_folder, _identity(model))
+    cache = TextCache(cache_folder, f"{model.checkpoint.fingerprint} {model.task}")
     if waiting := _forecast(model, pages, cache):
         require_room(cache_folder, waiting * (2 * model.width + CACHE_BYTES_A_TEXT), f"caching {model.name}'s output")
         with working(f"Running {model.name}", waiting) as advance:
@@ -57,7 +58,7 @@ def mean_embeddings(users: Users, model: TextModel, hidden_hashtags: Sequence[st
     def pages() -> Iterator[pl.DataFrame]:
         for page in users.pages("export/texts", {"text": pl.String}):
             yield (
-                page.with_columns(said(pl.col("text"), hidden_hashtags))
+                page.with_columns(said(pl.col("text"), hidden_hashtags, model.link_token))
                 .filter(pl.col("text") != "")
                 .sort("node", "text")
             )
@@ -69,13 +70,6 @@ def mean_embeddings(users: Users, model: TextModel, hidden_hashtags: Sequence[st
     if wrote.any():
         np.subtract(means, means.mean(axis=0, where=wrote[:, None]), out=means, where=wrote[:, None])
     return means
-
-
-def _identity(model: TextModel) -> str:
-    """A model in a folder may be trained further under the same name, so its files' dates count too."""
-    folder = Path(model.name)
-    stamps = sorted((file.name, file.stat().st_mtime) for file in folder.iterdir()) if folder.is_dir() else []
-    return repr((model.name, model.task, stamps))
 
 
 def _uncached(page: pl.DataFrame, cache: TextCache) -> pl.DataFrame:
@@ -102,7 +96,7 @@ def _forecast(model: TextModel, pages: Pages, cache: TextCache) -> int:
     if waiting := pl.concat(keys).n_unique():
         texts = trial["text"].to_list()
         model(texts[:1])
-        _check_language(model.name, texts)
+        _check_language(model, texts)
         elapsed = stopwatch()
         model(texts)
         duration = dt.timedelta(seconds=round(elapsed() / len(texts) * waiting))
@@ -110,18 +104,18 @@ def _forecast(model: TextModel, pages: Pages, cache: TextCache) -> int:
     return waiting
 
 
-def _check_language(name: str, texts: list[str]) -> None:
+def _check_language(model: TextModel, texts: list[str]) -> None:
     """Compare the languages on the model's card, if it has one, with the texts' commonest."""
     import py3langid
     from huggingface_hub import ModelCard
 
     with suppress(OSError, ValueError):
-        card = ModelCard.load(Path(name, "README.md") if Path(name).is_dir() else name)
+        card = ModelCard.load(model.checkpoint.folder / "README.md")
         known = card.data.get("language") or []
         known = [known] if isinstance(known, str) else known
         language = Counter(py3langid.classify(text)[0] for text in texts).most_common(1)[0][0]
         if known and not {language, "multilingual"} & set(known):
             log.warning(
                 'most posts are in "%s", but %s was made for %s. A model for their language will do better.',
-                *(language, name, ", ".join(f'"{code}"' for code in known[:5])),
+                *(language, model.name, ", ".join(f'"{code}"' for code in known[:5])),
             )

@@ -16,14 +16,16 @@ ADDRESSED: Schema = {"tweet": pl.Int64, "text": pl.String, "others": pl.List(pl.
 def ensure_sentiment(everyone: Users, model: TextModel) -> Run:
     """Score the posts with this model and store the result, unless that is done already."""
     graph, runs = everyone.graph, Runs(everyone.graph)
-    if (done := runs.current("sentiment")) and done.settings["model"] == model.name:
+    settings = {"model": model.name, "fingerprint": model.checkpoint.fingerprint}
+    if (done := runs.current("sentiment")) and done.settings == settings:
         return done
     model(["A model that cannot be used fails here, before any result is outdated."])
 
     def pages() -> Iterator[pl.DataFrame]:
-        return (page.with_columns(said(pl.col("text"))) for page in everyone.pages("export/addressed_texts", ADDRESSED))
+        text = said(pl.col("text"), link=model.link_token)
+        return (page.with_columns(text) for page in everyone.pages("export/addressed_texts", ADDRESSED))
 
-    with recording(graph, "sentiment", {"model": model.name}, [runs.require("load")]) as run:
+    with recording(graph, "sentiment", settings, [runs.require("load")]) as run:
         for page, scores in encode_pages(model, pages, graph.folder.cache):
             page = page.with_columns(sentiment=scores[:, 0])
             graph.write("results/write_tweet_sentiment", page.select("tweet", "sentiment"))

@@ -2,21 +2,25 @@
 
 import timeit
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import polars as pl
 import torch
 
-from stancegraph.errors import BadInputError, DownloadError
+from stancegraph.errors import BadInputError
+from stancegraph.features.checkpoints import Checkpoint, explaining_load_failures, find_checkpoint
+from stancegraph.features.sentence_models import is_sentence_model, load_sentence_model
 from stancegraph.features.vectors import FloatArray, IntArray
 
 CPU_BATCH_TOKENS = 2048
 GPU_BATCH_TOKENS = 32_768
+TOKENS_PER_POST = 64
+"""For sentence-transformers, whose batches are counted in texts."""
+BERTWEET_LINK = "HTTPURL"
 
 Task = Literal["embedding", "sentiment"]
 
@@ -49,31 +53,49 @@ def load_pretrained(name: str, model_class: str, device: torch.device) -> tuple[
     """A tokenizer and a model, by name or from a folder. Neither remote code nor pickles are ever run."""
     import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    folder = find_checkpoint(name).folder
+    with _loading(name):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         model = getattr(transformers, model_class).from_pretrained(
-            name, dtype=fastest_precision(device), use_safetensors=True, trust_remote_code=False
+            folder, dtype=fastest_precision(device), use_safetensors=True, trust_remote_code=False
         )
-    except (OSError, ValueError) as error:
-        raise DownloadError(
-            f'could not load the model "{name}": {str(error).splitlines()[0]}\n'
-            "Check the name and the connection, or give another model or a folder with safetensors weights."
-        ) from error
     # RoBERTa's positions start at 2, so its table is two longer than its longest text.
     positions = getattr(model.config, "max_position_embeddings", 514) - 2
     if tokenizer.model_max_length > positions + 2:
         tokenizer.model_max_length = positions
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    return tokenizer, model.to(device).eval()
+    return _with_normalization(tokenizer), model.to(device).eval()
+
+
+def _loading(name: str) -> AbstractContextManager[None]:
+    """Quietly, and with one message for any failure."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return explaining_load_failures(name)
+
+
+def _with_normalization(tokenizer: Any) -> Any:
+    """BERTweet was trained on `@USER`, `HTTPURL` and emoji as text, but its tokenizer writes them only if told to."""
+    if _is_bertweet(tokenizer):
+        tokenizer.normalization = True
+    return tokenizer
+
+
+def _is_bertweet(tokenizer: Any) -> bool:
+    return type(tokenizer).__name__ == "BertweetTokenizer"
+
+
+def _batch_tokens(device: torch.device) -> int:
+    return CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
 
 
 def batches_by_length(tokenizer: Any, encoded: Any, device: torch.device) -> Iterator[tuple[IntArray, Any]]:
     """Tokenised texts in batches of like length, so that almost no work goes into padding."""
     lengths = np.array([len(ids) for ids in encoded["input_ids"]])
     order = np.argsort(-lengths, kind="stable")
-    budget = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
+    budget = _batch_tokens(device)
     while len(order):
         rows, order = np.split(order, [max(budget // max(lengths[order[0]], 1), 1)])
         batch = {key: [values[row] for row in rows] for key, values in encoded.items()}
@@ -82,7 +104,10 @@ def batches_by_length(tokenizer: Any, encoded: Any, device: torch.device) -> Ite
 
 @dataclass
 class TextModel:
-    """Turns each text into its mean token embedding, or into P(positive) - P(negative)."""
+    """Turns each text into an embedding, or into P(positive) - P(negative).
+
+    The embedding is a sentence-transformers model's own, and with any other model the mean over the tokens.
+    """
 
     name: str
     task: Task
@@ -91,12 +116,32 @@ class TextModel:
     """The address of a Ray cluster that does the work of `over`. `device` then says only whether to use its GPUs."""
 
     @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return find_checkpoint(self.name)
+
+    @property
+    def link_token(self) -> str:
+        """What should stand for a link in the model's texts."""
+        return BERTWEET_LINK if _is_bertweet(self._loaded[0]) else ""
+
+    @cached_property
+    def _pools_itself(self) -> bool:
+        return self.task == "embedding" and is_sentence_model(self.checkpoint.folder)
+
+    @cached_property
     def _loaded(self) -> tuple[Any, Any]:
+        device = choose_device(self.device)
+        if self._pools_itself:
+            with _loading(self.name):
+                model = load_sentence_model(self.checkpoint.folder, device, fastest_precision(device))
+            return _with_normalization(model.tokenizer), model
         model_class = "AutoModel" if self.task == "embedding" else "AutoModelForSequenceClassification"
-        return load_pretrained(self.name, model_class, choose_device(self.device))
+        return load_pretrained(self.name, model_class, device)
 
     @property
     def width(self) -> int:
+        if self._pools_itself:
+            return int(self._loaded[1].get_embedding_dimension())
         return self._loaded[1].config.hidden_size if self.task == "embedding" else len(self._polarity.T)
 
     @cached_property
@@ -116,14 +161,17 @@ class TextModel:
             from stancegraph.features.ray_cluster import spread
 
             use_gpus = self.device != "cpu"
-            name = str(Path(self.name).absolute()) if Path(self.name).is_dir() else self.name
-            return spread(self.ray, use_gpus, TextModel(name, self.task, "auto" if use_gpus else "cpu"), chunks)
+            remote = TextModel(self.checkpoint.name, self.task, "auto" if use_gpus else "cpu")
+            return spread(self.ray, use_gpus, remote, chunks)
         return ((chunk, self(chunk["text"].to_list())) for chunk in chunks)
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> FloatArray:
         """Shape (texts, width)."""
         tokenizer, model = self._loaded
+        if self._pools_itself:
+            batch_size = _batch_tokens(model.device) // TOKENS_PER_POST
+            return np.asarray(model.encode(list(texts), batch_size=batch_size, show_progress_bar=False), np.float32)
         out = np.empty((len(texts), self.width), np.float32)
         for rows, batch in batches_by_length(tokenizer, tokenizer(list(texts), truncation=True), model.device):
             result = model(**batch)

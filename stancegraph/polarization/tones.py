@@ -32,8 +32,9 @@ def read_tones(
     texts = users.graph.table(
         "polarization/texts", {"post": pl.Int64, "text": pl.String}, posts=posts["post"].to_list()
     )
-    texts = texts.with_columns(said(pl.col("text")))
-    scored = encode_pages(TextModel(model_name, "sentiment"), lambda: [texts], users.graph.folder.cache)
+    model = TextModel(model_name, "sentiment")
+    texts = texts.with_columns(said(pl.col("text"), link=model.link_token))
+    scored = encode_pages(model, lambda: [texts], users.graph.folder.cache)
     sentiment = pl.Series([value for _, scores in scored for value in scores[:, 0].tolist()], dtype=pl.Float64)
     posts = posts.select("post", "sampled").join(texts.select("post", sentiment=sentiment), on="post")
     return addressed.join(posts, on="post").sort("source", "post", "target", "kind")

@@ -6,13 +6,13 @@ Each post is a premise, and each side's description a hypothesis.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
 from stancegraph.errors import BadInputError
+from stancegraph.features.checkpoints import find_checkpoint
 from stancegraph.features.transformers import batches_by_length, choose_device, load_pretrained
 from stancegraph.features.vectors import FloatArray
 from stancegraph.validation.judge import Verdicts
@@ -33,8 +33,8 @@ class EntailmentJudge:
 
     @property
     def identity(self) -> str:
-        saved = max((file.stat().st_mtime for file in Path(self.model).glob("*")), default=None)  # if it is a folder
-        return repr((self.model, saved, self._hypotheses, list(self.sides), self.neutral, ENTAILED_ABOVE))
+        files = find_checkpoint(self.model).fingerprint
+        return repr((files, self._hypotheses, list(self.sides), self.neutral, ENTAILED_ABOVE))
 
     def __call__(self, texts: Sequence[str]) -> Iterator[Verdicts]:
         names = np.array(list(self.sides))
