@@ -22,3 +22,8 @@ def cache_folder() -> Path:
     if not (os.access(folder, os.W_OK) and folder.is_dir()):
         raise DownloadError(f"cannot keep downloads in {folder}. {_ADVICE}")
     return folder
+
+
+def cache_compiled_code() -> None:
+    """Call before UMAP is imported. Its compiler, Numba, would otherwise need a home folder or a writable install."""
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "numba"))

@@ -5,6 +5,7 @@ from typing import Any
 
 from stancegraph.clustering.results import Clustered, Named
 from stancegraph.clustering.settings import ClusterSettings
+from stancegraph.database.cache import cache_compiled_code
 from stancegraph.loaders.sources import PathLike
 from stancegraph.study.base import StudyBase
 
@@ -19,6 +20,8 @@ class Grouping(StudyBase):
         from stancegraph.clustering.cluster import cluster
 
         resolved = ClusterSettings(**settings).resolved()
+        if resolved.projection == "umap":
+            cache_compiled_code()
         with self._relabelling() as graph:
             return cluster(graph, resolved, exclude)
 

@@ -68,7 +68,8 @@ class Endpoint:
             raise missing_extra("openai")
         if (self.key_variable or self.is_openai) and parts.scheme != "https" and not self.is_local:
             raise BadInputError(f"a key would cross the network to {self.url} unencrypted. Use an https:// address.")
-        self.key()
+        if self.key_variable:
+            self.key()
 
     @property
     def is_local(self) -> bool:
