@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stancegraph.database.paths import expand_home
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.sources import PathLike
 from stancegraph.study.base import StudyBase
@@ -58,7 +59,7 @@ class Presenting(StudyBase):
         from stancegraph.report.export import export
 
         default = self._folder.pseudonymized if pseudonymize else self._folder.exports
-        folder = Path(out).expanduser() if out else default
+        folder = expand_home(out) if out else default
         with self._writing() as graph:
             return export(graph, formats or ["csv"], folder, pseudonymize, most_users)
 
