@@ -17,7 +17,7 @@ from stancegraph.demo.debate import Debate
 from stancegraph.progress import stopwatch
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-SEEDED = ("congress2018", "congress2022", "dutch_mps", "catalonia_es", "conover2010", "trump")
+SEEDED = ("congress2018", "congress2022", "dutch_mps", "catalonia_es", "conover2010", "trump", "brexit", "vaxx_es")
 
 logging.getLogger("stancegraph").setLevel(logging.ERROR)
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from accuracy import macro_f1, with_gold
 from corpora import SEEDED, corpus, loaded, print_table, shared
+from gold import macro_f1, with_gold
 
 from stancegraph import Study
 from stancegraph.errors import SeedError

@@ -1,5 +1,6 @@
 """Find which side each user takes in an online debate."""
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from stancegraph.study import Study
 
 __all__ = ["Selection", "StancegraphError", "Study", "inspect"]
+
+# Importing torch-geometric 2.8 sets this off, and our users can do nothing about it.
+warnings.filterwarnings("ignore", message="`torch.jit.script` is deprecated")
 
 _HOMES = {"Selection": "loaders.selection", "Study": "study", "inspect": "loaders.summary"}
 

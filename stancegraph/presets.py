@@ -13,7 +13,9 @@ DateOrder = Literal["day-first", "month-first"]
 DECIDED_ABOVE = {"default": 0.8, "paper": 0.6}
 """For each preset, the confidence above which a leaning becomes a stance."""
 
-COMPONENTS = ("graph neural network", "own words and hashtags", "retweet network", "naive Bayes", "own label")
+GNN, CONTENT, NETWORK = "graph neural network", "own words and hashtags", "retweet network"
+BAYES, OWN_LABEL = "naive Bayes", "own label"
+COMPONENTS = (GNN, CONTENT, NETWORK, BAYES, OWN_LABEL)
 """The parts of the default model, in the order of `User.support`."""
 
 

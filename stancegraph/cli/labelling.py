@@ -83,7 +83,11 @@ def _show_explanation(why: "Explanation") -> None:
         verdict = f"{why.stance or f'undecided, leaning {why.leaning}'} (confidence {why.confidence:.2f})"
     print(printable(f"{why.screen_name or why.user_id}, {counted(why.posts, 'post')}: {verdict}"))
     if why.ring or why.outsider:
-        print(f"In ring {why.ring} of coordinated accounts." if why.ring else "Fits none of the sides.")
+        print(
+            f"In ring {why.ring} of coordinated accounts, whose labels are not learnt from."
+            if why.ring
+            else "Fits none of the sides."
+        )
     if why.training_stance:
         print(printable(f"Labelled {why.training_stance} for training, by: {why.training_source}"))
     tables = (

@@ -36,7 +36,7 @@ class Content:
     """How many of the three each user has."""
     terms: pl.Series
     """The columns, each as its kind, a space and the item."""
-    edges: IntArray
+    offsets: IntArray
     """The column at which each of the three begins, and the end of the last."""
     link_share: FloatArray
     """The share of each user's texts that have a link."""
@@ -61,11 +61,11 @@ class Content:
     def views(self, users: IntArray) -> list[csr_array]:
         """Some users' rows, cut into the three again."""
         rows = self.rows[users]
-        return [rows[:, start:end] for start, end in pairwise(self.edges)]
+        return [rows[:, start:end] for start, end in pairwise(self.offsets)]
 
-    def words(self, users: IntArray) -> csr_array:
-        """Some users' words alone, as unit rows."""
-        return unit_rows(self.rows[users][:, self.edges[1] : self.edges[2]])
+    def posted(self) -> csr_array:
+        """Unit rows of the hashtags and words, without the profile."""
+        return unit_rows(self.rows[:, : self.offsets[2]])
 
     def beside(self, views: list[csr_array]) -> csr_array:
         """`side_by_side` of the three and these."""

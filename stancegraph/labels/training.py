@@ -62,13 +62,13 @@ class TrainingLabels:
             indirect[(self.y == index) & evidence.users_of(self._seeds_of(side))] = False
         return indirect
 
-    def owed_to(self, seed: str, evidence: Evidence) -> BoolArray:
+    def labelled_only_by(self, seed: str, evidence: Evidence) -> BoolArray:
         """Who was labelled by propagation, and uses this seed of their side and no other."""
         side = self.seeds[seed]
         others = [hashtag for hashtag in self._seeds_of(side) if hashtag != seed]
         propagated = self.source.eq_missing(PROPAGATED).to_numpy() & (self.y == self.sides.index(side))
-        owed: BoolArray = propagated & evidence.users_of([seed]) & ~evidence.users_of(others)
-        return owed
+        labelled: BoolArray = propagated & evidence.users_of([seed]) & ~evidence.users_of(others)
+        return labelled
 
     def _seeds_of(self, side: str) -> list[str]:
         return [hashtag for hashtag, its in self.seeds.items() if its == side]

@@ -49,10 +49,12 @@ def fit_temperature(logits: FloatArray, labels: IntArray, guess: float = 1) -> f
 
 @dataclass(frozen=True)
 class ScoredUsers:
+    """What calibration needs to know about some users, with one row for each."""
+
     logits: FloatArray
     """Shape (users, sides). A labelled user's are held out."""
     lifts: FloatArray
-    """Naive Bayes', likewise."""
+    """Naive Bayes' lift for each side, which is held out too."""
     labels: IntArray
     link_share: FloatArray
     has_text: BoolArray
@@ -62,6 +64,12 @@ class ScoredUsers:
 
 
 class Calibration:
+    """Bayes' rule over the sides and neutral.
+
+    The likelihoods are the logits, shifted to agree with the estimated shares and capped. A user's prior is those
+    shares, or if they have a label, the shares among the users with that label.
+    """
+
     def __init__(self, sample: ScoredUsers, weights: FloatArray, gini: float) -> None:
         """`weights` say how many authors each user stands for.
 
@@ -88,6 +96,8 @@ class Calibration:
 
 
 class _Stratum:
+    """The shares, shift, caps and priors for one kind of user."""
+
     def __init__(self, sample: ScoredUsers, weights: FloatArray, gini: float) -> None:
         labels, sides = sample.labels, range(sample.logits.shape[1])
         logits = sample.logits + (shift := _shift_to_gap(sample.logits, labels, weights))
@@ -145,7 +155,7 @@ def _fit_offset(logits: FloatArray, weights: FloatArray, shares: FloatArray) -> 
 
 
 def _from_midway(logits: FloatArray) -> FloatArray:
-    """Less the mean of each user's two highest."""
+    """The logits, shifted so that 0 lies midway between each user's two likeliest sides."""
     ratios: FloatArray = logits - np.sort(logits, axis=1)[:, -2:].mean(axis=1, keepdims=True)
     return ratios
 

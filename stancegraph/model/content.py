@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from stancegraph.features.vectors import BoolArray, FloatArray, IntArray
 
-MOST_USERS = 50_000
+MAX_USERS = 50_000
 USER_WEIGHT = 3.0
 """Against the penalty. It is the parameter that scikit-learn calls C before 1.10, and 1 / alpha from then on."""
 
@@ -23,7 +23,7 @@ class ContentModel:
         sides = labels.max() + 1
         users = np.concatenate(
             [
-                self.random.permutation(np.flatnonzero(train & (labels == side)))[: MOST_USERS // sides]
+                self.random.permutation(np.flatnonzero(train & (labels == side)))[: MAX_USERS // sides]
                 for side in range(sides)
             ]
         )

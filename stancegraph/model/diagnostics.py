@@ -2,19 +2,21 @@
 
 import numpy as np
 import polars as pl
+from scipy.special import expit, logit
 
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import BoolArray, FloatArray, at_most, one_hot
 from stancegraph.features.views import Content
 from stancegraph.labels.training import TrainingLabels
 from stancegraph.model.ensemble import Ensemble
-from stancegraph.model.results import Diagnostics, Group, Seed
+from stancegraph.model.results import ENOUGH_LABELS, Diagnostics, Group, Seed
 from stancegraph.model.shares import fit_prior, share_ranges, shares_of
 from stancegraph.progress import working
 
 MIN_LOST = 0.05
 """A seed to which its side owes less of its labels than this is not worth a refit."""
 MIN_OUTSIDERS, MIN_OUTSIDER_SHARE = 10, 0.05
+AGREEMENT_GUESS, AGREEMENT_SHRINKAGE = 0.9, 0.1
 MIN_TERM_USERS = 5
 """A term that fewer use could point at a person."""
 SHOWN = 4
@@ -25,16 +27,25 @@ def diagnose(
     model: Ensemble, probabilities: FloatArray, labels: TrainingLabels, evidence: Evidence, content: Content
 ) -> tuple[dict[str, list[float]] | None, Diagnostics]:
     """`Trained.shares` and `Trained.diagnostics`."""
-    shares, seeds = None, list[Seed]()
-    if model.has_skill:
+    ranges, seeds = None, list[Seed]()
+    if evidence.authors.any() and labels.given[evidence.authors].all():
+        ranges = np.repeat(probabilities[evidence.authors].mean(axis=0)[:, None], 3, axis=1)
+    elif model.has_skill:
         with working("Testing the shares without some of the labels"):
-            shares, seeds = _shares_and_seeds(model, probabilities, labels, evidence)
+            ranges, seeds = _shares_and_seeds(model, probabilities, labels, evidence)
+    shares = None if ranges is None else dict(zip(labels.sides, ranges.astype(float).round(4).tolist(), strict=True))
+    sides, real_labels = (
+        np.array(labels.sides),
+        np.bincount(model.labels[(model.labels >= 0) & (model.rings < 0)], minlength=model.sides),
+    )
+    has_few = ~model.learnt_sides & (real_labels < ENOUGH_LABELS)
     outsiders = model.outsiders & model.authors
     are_many = outsiders.sum() >= max(MIN_OUTSIDERS, MIN_OUTSIDER_SHARE * model.authors.sum())
     return shares, Diagnostics(
         held_out_auc=round(model.skill.auc, 3),
         has_skill=model.has_skill,
-        has_few_labels=model.skill.has_few_labels,
+        unlearnt_sides=sides[~model.learnt_sides].tolist(),
+        few_labels=dict(zip(sides[has_few].tolist(), real_labels[has_few].tolist(), strict=True)),
         seeds=seeds,
         rings=[_group(model.rings == ring, evidence, content) for ring in range(model.rings.max() + 1)],
         outsiders=_group(outsiders, evidence, content) if are_many and model.has_skill else None,
@@ -43,29 +54,32 @@ def diagnose(
 
 def _shares_and_seeds(
     model: Ensemble, probabilities: FloatArray, labels: TrainingLabels, evidence: Evidence
-) -> tuple[dict[str, list[float]], list[Seed]]:
-    weights, seeds, without_seed = model.authors.astype(np.float32), [], []
+) -> tuple[FloatArray, list[Seed]]:
+    weights, seeds, moves = model.authors.astype(np.float32), [], [model.move_without_duplicates(probabilities)]
     shares = shares_of(probabilities, weights)
     for hashtag, stance in labels.seeds.items():
         side, users = labels.sides.index(stance), evidence.users_of([hashtag]) & model.authors
         if not users.any():
             continue
-        owed = labels.owed_to(hashtag, evidence) & (model.labels == side)
-        lost = owed.sum() / np.sum(model.labels == side)
-        moved = model.shares_without(owed) if lost >= MIN_LOST else shares
-        if moved is not None:
-            without_seed.append((moved, max(lost, MIN_LOST)))
-        change = None if moved is None else round(float(np.abs(moved - shares).max()), 3)
+        dependants = labels.labelled_only_by(hashtag, evidence) & (model.labels == side)
+        lost = dependants.sum() / np.sum(model.labels == side)
+        move, change = model.move_without(dependants) if lost >= MIN_LOST else 0 * shares, None
+        if move is not None:
+            # As in a delete-d jackknife: the move from a side's last few labels overstates the error with all of them.
+            moves.append(move * np.sqrt((1 - lost) / lost) if lost > 0.5 else move)
+            change = round(float(np.abs(expit(logit(shares) + move) - shares).max()), 3)
         seeds.append(Seed(hashtag, stance, int(users.sum()), _agreement(model, users, side), change))
-    ranges = share_ranges(probabilities, weights, model.shares_without_each_fold(), without_seed)
-    return dict(zip(labels.sides, ranges.astype(np.float64).round(4).tolist(), strict=True)), seeds
+    return share_ranges(probabilities, weights, model.moves_without_each_fold(), moves), seeds
 
 
 def _agreement(model: Ensemble, users: BoolArray, side: int) -> float:
     """The share of these users who are on this side, by their evidence without their label."""
     likelihoods = model.calibration.log_likelihoods(model.users[at_most(MAX_READ, users, np.random.default_rng(0))])
-    guess = 0.9 * one_hot(np.array([side]), model.sides)[0] + 0.1 / model.sides
-    return round(float(fit_prior(likelihoods[:, :-1], np.ones(len(likelihoods), np.float32), guess, 0.1)[side]), 3)
+    guess = AGREEMENT_GUESS * one_hot(np.array([side]), model.sides)[0] + (1 - AGREEMENT_GUESS) / model.sides
+    return round(
+        float(fit_prior(likelihoods[:, :-1], np.ones(len(likelihoods), np.float32), guess, AGREEMENT_SHRINKAGE)[side]),
+        3,
+    )
 
 
 def _group(members: BoolArray, evidence: Evidence, content: Content) -> Group:

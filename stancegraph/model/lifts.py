@@ -7,19 +7,25 @@ from scipy.sparse import csr_array
 
 from stancegraph.features.vectors import FloatArray, IntArray
 from stancegraph.labels.folds import assign_folds
+from stancegraph.model.calibration import fit_temperature
 from stancegraph.model.naive_bayes import NaiveBayes
 from stancegraph.model.sample import Sample
 
 MIN_FOLDS, MAX_FOLDS, FOLD_TERMS = 5, 20, 5_000_000
 """There are as many folds as have this many terms together. Small data needs the most, and can afford them."""
+TEMPERATURE_GUESS = 0.5
 USERS_PER_BATCH = 250_000
 
 
 class Lifts:
+    """Every user's lift for each side, which for a labelled user of the sample is held out."""
+
     def __init__(
         self, views: Callable[[IntArray], list[csr_array]], sample: Sample, labels: IntArray, seed: int
     ) -> None:
-        """`views` gives some users' terms. `labels` are the sample's, and have every side."""
+        """`views` gives some users' terms. The sample has a label of every side."""
+        labels = labels[sample.users]
+        self.sample, self.labelled, self.labels = sample, sample.users[labels >= 0], labels[labels >= 0]
         self._sides, self._model = int(labels.max()) + 1, NaiveBayes(terms := views(sample.users))
         membership = self._model.fit_sides(labels, self._sides)
         membership = np.hstack([membership, self._model.fit_other(labels, self._model.lifts(membership))])
@@ -40,6 +46,7 @@ class Lifts:
         self.of_sides: FloatArray = lifts[:, :-1]
         self.of_other: FloatArray = lifts[:, -1]
         """For the class of users who fit no side."""
+        self.temperature = fit_temperature(self.of_sides[self.labelled], self.labels, TEMPERATURE_GUESS)
 
     def refitted(self, labels: IntArray) -> FloatArray:
         """The sample's lifts for each side, had it these labels."""

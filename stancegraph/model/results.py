@@ -7,6 +7,7 @@ from stancegraph.text import counted, percent
 
 WEAK_BELOW, MIN_SEED_USERS = 0.85, 10
 DECISIVE_CHANGE = 0.1
+ENOUGH_LABELS = 10
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,12 @@ class Group:
 @dataclass(frozen=True)
 class Diagnostics:
     held_out_auc: float
-    """How well held-out labelled users are told apart, from 0.5 by chance to 1."""
+    """How well naive Bayes, which teaches the other components, tells held-out labels apart. Chance is 0.5."""
     has_skill: bool
-    has_few_labels: bool
+    unlearnt_sides: list[str]
+    """Those whose held-out users are not told from the rest. The model has skill only if there is none."""
+    few_labels: dict[str, int]
+    """Those of them that have few labelled users, with how many."""
     seeds: list[Seed]
     rings: list[Group]
     outsiders: Group | None
@@ -50,7 +54,7 @@ class Diagnostics:
         """What a reader of the result should know. Accounts are named only with `names`."""
         found = [] if self.has_skill else [self._no_skill()]
         found += [
-            f"Ring {number} is {ring.users:,} accounts that keep posting nearly the same words{ring.details(names)}. "
+            f"Ring {number} is {ring.users:,} accounts that post nearly the same things{ring.details(names)}. "
             "They teach the model nothing, get no stance and are in no share."
             for number, ring in enumerate(self.rings, 1)
         ]
@@ -62,15 +66,17 @@ class Diagnostics:
         return found + self._about_seeds()
 
     def _no_skill(self) -> str:
-        cause = (
-            "a side has too few labelled users to show that the labels teach anything"
-            if self.has_few_labels
-            else "the labels teach nothing about other users"
-        )
+        if self.few_labels:
+            counts = " and ".join(f"“{side}” has {count}" for side, count in self.few_labels.items())
+            return (
+                f"Nobody gets a stance from the model, as there are too few labelled users to test it on: {counts}. "
+                f"Add seeds or known users until each side has about {ENOUGH_LABELS}."
+            )
         return (
-            f"Nobody gets a stance from the model, as {cause} (held-out AUC {self.held_out_auc:.2f}, where chance is "
-            "0.5). Try more seeds that only one side uses in earnest, more posts for each user, or a file of known "
-            "sides. `stancegraph cluster` shows whether the users divide at all."
+            f"Nobody gets a stance from the model, as the labels of “{'” and “'.join(self.unlearnt_sides)}” teach "
+            f"nothing about other users (held-out AUC {self.held_out_auc:.2f} over all sides, where chance is 0.5). "
+            "Try seeds that only one side uses in earnest, or more posts for each user. `stancegraph cluster` shows "
+            "whether the users divide at all."
         )
 
     def _about_seeds(self) -> list[str]:
@@ -81,14 +87,14 @@ class Diagnostics:
                 f"Some seeds are weak. Of a seed's users, those who seem to be on its side are only {listed}. "
                 "Prefer hashtags that one side alone uses."
             )
-        for seed in self.seeds:
-            if seed.share_change is None:
-                found.append(f"#{seed.hashtag} alone decides what “{seed.stance}” means. Give that side more seeds.")
-            elif seed.share_change > DECISIVE_CHANGE:
-                found.append(
-                    f"#{seed.hashtag} decides much of the result: without it, a share moves by about "
-                    f"{100 * seed.share_change:.0f} points. Give “{seed.stance}” more seeds."
-                )
+        found += [
+            f"#{seed.hashtag} decides much of the result: without it, a share moves by about "
+            f"{100 * seed.share_change:.0f} points. Give “{seed.stance}” more seeds."
+            for seed in self.seeds
+            if seed.share_change and seed.share_change > DECISIVE_CHANGE
+        ]
+        if alone := [f"“{seed.stance}” on #{seed.hashtag}" for seed in self.seeds if seed.share_change is None]:
+            found.append(f"A side that rests on one seed cannot be checked without it: {', '.join(alone)}.")
         return found
 
 

@@ -11,13 +11,15 @@ MAX_TERMS = 5_000_000
 MIN_AUTHORS = 2000
 """However many terms they have."""
 MAX_EXTRA_PER_SIDE = 2000
+MAX_DUPLICATE_SHARE, MIN_DUPLICATES = 0.005, 3
+"""A set of duplicates weighs at most as this share of the authors, or this many."""
 
 
 @dataclass(frozen=True)
 class Sample:
     users: IntArray
     weights: FloatArray
-    """How many of the authors drawn at random each of them stands for. It is 0 for those added for their label."""
+    """How many of the authors drawn at random each stands for, up to a limit. Those added for a label have 0."""
     row_of: IntArray
     """For every user, the place in `users` of them or their duplicate, or -1."""
 
@@ -32,4 +34,6 @@ class Sample:
         users = np.union1d(drawn, duplicate_of[np.concatenate(labelled)])
         place = np.full(len(labels), -1)
         place[users] = np.arange(len(users))
-        return cls(users, np.bincount(place[drawn], minlength=len(users)).astype(np.float32), place[duplicate_of])
+        copies = np.bincount(place[drawn], minlength=len(users))
+        weights = np.minimum(copies, max(MAX_DUPLICATE_SHARE * len(drawn), MIN_DUPLICATES))
+        return cls(users, weights.astype(np.float32), place[duplicate_of])

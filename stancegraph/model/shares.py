@@ -14,6 +14,7 @@ from stancegraph.metrics import Z_95
 from stancegraph.model.naive_bayes import resemblance
 
 EM_ROUNDS = 50
+COUNT_SHRINKAGE, MIXTURE_SHRINKAGE = 0.05, 0.02
 CLEAR_CASE_PRIOR = 0.98
 """Against this prior for the background, only clear cases resemble a side."""
 EQUAL_TRUST_OVERLAP = 0.25
@@ -50,10 +51,12 @@ def estimate_shares(
     A classifier of the sides puts the users who resemble neither wherever the blander side's labels lie, and a count
     of its predictions inherits that.
     """
-    probabilities = softmax(logits + np.log(fit_prior(logits, weights, _equal(logits.shape[1]), 0.05)), axis=1)
+    probabilities = softmax(
+        logits + np.log(fit_prior(logits, weights, _equal(logits.shape[1]), COUNT_SHRINKAGE)), axis=1
+    )
     counted = np.log(_mean(probabilities, weights))
-    distrust = 1 / (1 + (EQUAL_TRUST_OVERLAP / max(overlap(probabilities, weights), 1e-6)) ** 2)
-    shares: FloatArray = softmax(distrust * gini * _by_resemblance(lifts, labels, weights) + (1 - distrust) * counted)
+    weight = 1 / (1 + (EQUAL_TRUST_OVERLAP / max(overlap(probabilities, weights), 1e-6)) ** 2)
+    shares: FloatArray = softmax(weight * gini * _by_resemblance(lifts, labels, weights) + (1 - weight) * counted)
     return shares
 
 
@@ -73,26 +76,20 @@ def overlap(probabilities: FloatArray, weights: FloatArray) -> float:
 
 
 def share_ranges(
-    probabilities: FloatArray,
-    weights: FloatArray,
-    without_fold: Sequence[FloatArray],
-    without_seed: Sequence[tuple[FloatArray, float]],
+    probabilities: FloatArray, weights: FloatArray, fold_moves: Sequence[FloatArray], other_moves: Sequence[FloatArray]
 ) -> FloatArray:
     """Each side's estimate, low and high, shape (sides, 3). Three doubts add up in quadrature, as log-odds.
 
-    Chance, in the users' unknown sides. The labels, by a jackknife of the shares `without_fold`. And how untypical the
-    seeds' users are, which shows in the sides' overlap or, if that is more, in the shares `without_seed`. Each of
-    those comes with the part of its side's labels that was lost: a move from the last few labels overstates the error.
+    Chance, in the users' unknown sides. The labels, by a jackknife of how the log-odds move without each fold. And
+    bias, which is taken to grow with the sides' overlap, and to be no less than any of the `other_moves`.
     """
     shares, unexplained = shares_of(probabilities, weights), overlap(probabilities, weights)
     information = weights @ probabilities.sum(axis=1) * shares * (1 - shares)
-    by_chance = Z_95**2 * unexplained / information + information**-2
-    by_labels = Z_95**2 * (len(without_fold) - 1) * np.var(logit(without_fold), axis=0) if without_fold else 0
-    by_seeds = MIN_BIAS + (MAX_BIAS - MIN_BIAS) * unexplained
-    for moved, lost in without_seed:
-        by_seeds = np.maximum(by_seeds, (logit(moved) - logit(shares)) ** 2 * min((1 - lost) / lost, 1))
-    reach = np.sqrt(by_chance + by_labels + by_seeds)
-    return np.column_stack([shares, expit(logit(shares) - reach), expit(logit(shares) + reach)])
+    chance = Z_95**2 * unexplained / information + information**-2
+    jackknife = Z_95**2 * (len(fold_moves) - 1) * np.var(fold_moves, axis=0) if fold_moves else 0
+    bias = np.square(other_moves).reshape(-1, len(shares)).max(axis=0, initial=0)
+    half_width = np.sqrt(chance + jackknife + np.maximum(bias, MIN_BIAS + (MAX_BIAS - MIN_BIAS) * unexplained))
+    return np.column_stack([shares, expit(logit(shares) - half_width), expit(logit(shares) + half_width)])
 
 
 def _by_resemblance(lifts: FloatArray, labels: IntArray, weights: FloatArray) -> FloatArray:
@@ -103,7 +100,7 @@ def _by_resemblance(lifts: FloatArray, labels: IntArray, weights: FloatArray) ->
     true log-odds, since the sides' terms overlap, so they are added.
     """
     sides, clear = lifts.shape[1], resemblance(lifts, CLEAR_CASE_PRIOR)
-    mixture = fit_prior(np.pad(lifts, [(0, 0), (0, 1)]), weights, _equal(sides + 1), 0.02)[:-1]
+    mixture = fit_prior(np.pad(lifts, [(0, 0), (0, 1)]), weights, _equal(sides + 1), MIXTURE_SHRINKAGE)[:-1]
     recall = [(clear[labels == side, side].sum() + 0.5) / (np.sum(labels == side) + 1) for side in range(sides)]
     log_shares: FloatArray = np.log(mixture * _mean(clear, weights) / recall)
     return log_shares

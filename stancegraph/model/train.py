@@ -19,7 +19,7 @@ from stancegraph.model.inputs import Inputs, gather
 from stancegraph.model.prediction import Prediction, predict
 from stancegraph.model.results import Trained
 from stancegraph.model.settings import ModelSettings
-from stancegraph.presets import DECIDED_ABOVE
+from stancegraph.presets import COMPONENTS, DECIDED_ABOVE
 from stancegraph.progress import log, stopwatch
 
 KEPT_TERMS = 30_000
@@ -107,7 +107,8 @@ def _results(prediction: Prediction, labels: TrainingLabels, decided_above: floa
     )
     if not (model := prediction.ensemble):
         return results.with_columns(support=None, ring=None, outsider=None)
-    support = pl.Series(prediction.margins([*model.components, model.label_logits()])).cast(pl.List(pl.Float64))
+    logits = model.support()
+    support = pl.Series(prediction.margins([logits[name] for name in COMPONENTS])).cast(pl.List(pl.Float64))
     return results.with_columns(
         support=pl.when(pl.col("leaning").is_not_null()).then(support),
         ring=pl.Series(model.rings + 1).replace(0, None),

@@ -29,15 +29,20 @@ def shares(sources: Sources) -> pl.DataFrame:
 def headline(sources: Sources) -> str:
     if estimated := _trained(sources).get("shares"):
         return shares_sentence(estimated)
-    if _trained(sources).get("diagnostics"):
+    if (diagnostics := _diagnostics(sources)) and not diagnostics.has_skill:
         return f"Nothing can be said about the sides of these {counted(len(sources.authors), 'author')}."
     return _stances_sentence(sources)
 
 
 def warnings(sources: Sources) -> list[str]:
     """What training found wrong with the labels or the data."""
+    diagnostics = _diagnostics(sources)
+    return diagnostics.warnings(sources.names) if diagnostics else []
+
+
+def _diagnostics(sources: Sources) -> Diagnostics | None:
     stored = _trained(sources).get("diagnostics")
-    return msgspec.convert(stored, Diagnostics).warnings(sources.names) if stored else []
+    return msgspec.convert(stored, Diagnostics) if stored else None
 
 
 def _stances_sentence(sources: Sources) -> str:

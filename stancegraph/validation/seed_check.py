@@ -53,7 +53,7 @@ def check_seeds(refitter: "Refitter") -> SeedCheck | None:
 
     def without(hashtag: str, side: str) -> WithoutSeed:
         index = sides.index(side)
-        lost = (labels == index) & refitter.labels.owed_to(hashtag, evidence)
+        lost = (labels == index) & refitter.labels.labelled_only_by(hashtag, evidence)
         remaining = np.where(lost, -1, labels)
         if not lost.any():
             return WithoutSeed(hashtag, side, 0, 0.0, 0.0)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import logit
 
 from stancegraph.model.calibration import LABEL_NOISE, Calibration, ScoredUsers, fit_temperature
 from stancegraph.model.results import Diagnostics, Seed
@@ -46,17 +47,16 @@ def test_no_evidence_gives_no_stance_however_large_a_side_is():
 
 def test_the_range_grows_with_each_kind_of_doubt():
     sure, unsure = (np.tile([[p, 1 - p], [1 - p, p]], (USERS // 2, 1)) for p in (1.0, 0.8))
-    moved = np.array([0.35, 0.65])
+    move = logit(np.array([0.35, 0.65]))
 
-    def width(probabilities, folds=(), seeds=()):
-        _, low, high = share_ranges(probabilities, EVERYONE, folds, seeds)[0]
+    def width(probabilities, folds=(), others=()):
+        _, low, high = share_ranges(probabilities, EVERYONE, folds, others)[0]
         return high - low
 
     assert width(sure) < 0.06
     assert width(unsure) > 0.25
-    assert width(sure, folds=[EQUAL, moved]) > 0.25
-    assert width(sure, seeds=[(moved, 0.3)]) == pytest.approx(0.3, abs=0.01)
-    assert width(sure) < width(sure, seeds=[(moved, 0.9)]) < 0.15
+    assert width(sure, folds=[0 * move, move]) > 0.25
+    assert width(sure, others=[move / 2, move]) == pytest.approx(0.3, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -67,12 +67,12 @@ def test_the_range_grows_with_each_kind_of_doubt():
 def test_labels_must_beat_chance(separation, labels, overlap, is_enough):
     sides = np.arange(labels) % 2
     scores = np.random.default_rng(0).normal(separation * (2 * sides - 1))
-    assert Skill.of(np.column_stack([-scores, scores]), sides).is_enough(overlap) == is_enough
+    assert Skill.of(np.column_stack([-scores, scores]), sides).passes(overlap).all() == is_enough
 
 
 def test_only_weak_and_decisive_seeds_are_warned_of():
     seeds = [Seed("good", "a", 50, 0.97, 0.02), Seed("mocked", "a", 50, 0.6, 0.0), Seed("main", "b", 90, 0.95, 0.21)]
-    weak, decisive = Diagnostics(0.9, True, False, seeds, [], None).warnings(names=False)
+    weak, decisive = Diagnostics(0.9, True, [], {}, seeds, [], None).warnings(names=False)
     assert "60% for #mocked" in weak
     assert "#good" not in weak + decisive
     assert decisive.startswith("#main decides much of the result: without it, a share moves by about 21 points")

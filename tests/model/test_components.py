@@ -34,7 +34,7 @@ def test_users_outside_the_sample_are_scored_as_well_as_those_in_it(monkeypatch)
     labels = np.where(np.arange(3000) < 40, sides, -1)
     sample = Sample.draw(np.ones(3000, bool), labels, np.arange(3000), terms.nnz, 0)
 
-    lifts = Lifts(lambda users: [terms[users]], sample, labels[sample.users], 0).of_sides
+    lifts = Lifts(lambda users: [terms[users]], sample, labels, 0).of_sides
 
     assert sample.weights.sum() == 500
     assert np.all(sample.row_of[:40] >= 0)
@@ -54,20 +54,19 @@ def test_duplicates_are_learnt_from_once_and_counted_each():
 
 
 @pytest.mark.parametrize(
-    ("retweets_each", "other_labels", "is_ring"),
-    [(0, 0, True), (3, 0, False), (0, -1, False)],
-    ids=["copied posts", "an audience", "a whole side"],
+    ("retweets_each", "alike", "ring_size"),
+    [(0, 30, 30), (3, 30, 0), (0, 200, 0)],
+    ids=["copied posts", "an audience", "every side"],
 )
-def test_only_accounts_that_write_alike_and_unlike_their_side_are_a_ring(retweets_each, other_labels, is_ring):
-    terms = two_vocabularies(200)[0].toarray()
-    terms[:30] = np.arange(80) < 4
-    words, retweets = unit_rows(csr_array(terms)), np.zeros((200, 200))
+def test_only_accounts_that_write_alike_where_others_do_not_are_a_ring(retweets_each, alike, ring_size):
+    terms, labels = two_vocabularies(200)[0].toarray(), np.repeat([0, 1], 100)
+    terms[:alike] = np.arange(80) // 4 == labels[:alike, None]
+    retweets = np.zeros((200, 200))
     retweets[:30, -1] = retweets_each
-    labels = np.repeat([0, other_labels, 1], [30, 70, 100])
 
-    rings = find_rings(lambda users: words[users], np.full(200, 3), csr_array(retweets), labels)
+    rings = find_rings(unit_rows(csr_array(terms)), np.full(200, 3), csr_array(retweets), labels)
 
-    assert np.flatnonzero(rings >= 0).tolist() == list(range(30 * is_ring))
+    assert np.flatnonzero(rings >= 0).tolist() == list(range(ring_size))
 
 
 @pytest.mark.parametrize(("loyalty", "least", "most"), [(0.95, 0.95, 1), (0.5, 0.45, 0.55)])

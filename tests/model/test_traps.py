@@ -7,7 +7,7 @@ import pytest
 
 from tests.model.debates import SEEDS, given, group, ring, trained, two_sides
 from tests.support import posts, values
-from tests.validation.debate import run
+from tests.validation.debate import run, write
 
 
 def test_where_there_are_no_sides_nobody_gets_one_and_the_run_says_why(study):
@@ -16,23 +16,54 @@ def test_where_there_are_no_sides_nobody_gets_one_and_the_run_says_why(study):
     assert given(study, "user") == 0
     assert study.stances()["confidence"].max() < 0.5
     assert outcome.train.shares is None
-    assert "the labels teach nothing" in outcome.train.diagnostics.warnings(names=True)[0]
+    assert "teach nothing about other users" in outcome.train.diagnostics.warnings(names=True)[0]
     page = outcome.report.read_text()
     assert "<h1>Nothing can be said" in page
-    assert "Try more seeds" in page
+    assert "Try seeds that only one side uses" in page
 
 
-@pytest.mark.parametrize("common", ["common", "golf"], ids=["a third side", "off topic"])
-def test_a_group_that_fits_no_side_gets_none_and_is_pointed_out(study, common):
-    result = trained(study, two_sides(), group("green", 80, common=common))
+def test_a_third_side_and_off_topic_users_get_no_stance_and_are_pointed_out(study):
+    result = trained(study, two_sides(), group("green", 60), group("golf", 80, common="hobby"))
 
-    assert given(study, "green") <= 0.05
+    assert max(given(study, "green"), given(study, "golf")) <= 0.05
     assert min(given(study, "red", "red"), given(study, "blue", "blue")) >= 0.95
     assert result.shares["red"][1] < 0.5 < result.shares["red"][2]
     outsiders = result.diagnostics.outsiders
-    assert outsiders.users == pytest.approx(80, abs=6)
-    assert outsiders.hashtags == ["greenseed"]
+    assert outsiders.users == pytest.approx(140, abs=6)
+    assert sorted(outsiders.hashtags) == ["golfseed", "greenseed"]
     assert study.explain("green_0").outsider
+
+
+def test_one_side_with_an_idle_seed_stops_all_stances_and_is_named(study):
+    red, blue = (group(name, 120, hashtags={f"{name}seed": 0.06, "monday": 0.02}) for name in ("red", "blue"))
+    result = trained(study, red, blue, seeds={**SEEDS, "idle": ["monday"]})
+
+    assert result.diagnostics.unlearnt_sides == ["idle"]
+    assert result.undecided == 240
+
+
+def test_varied_spam_is_a_ring_and_the_audience_of_a_seeded_post_is_not(study):
+    spam = group("bot", 150, common="bot", hashtags={"redseed": 1}, posts=2)
+    fans = posts(*(f"fan_{n}: RT @blue_0: blueaa blueab commonaa viral #blueseed" for n in range(200)))
+    result = trained(study, two_sides(), spam, fans)
+
+    assert [each.users for each in result.diagnostics.rings] == [150]
+    assert given(study, "bot") == 0
+    assert min(given(study, "red", "red"), given(study, "blue", "blue"), given(study, "fan", "blue")) >= 0.95
+    estimate, _, high = result.shares["red"]
+    assert estimate == pytest.approx(80 / 360, abs=0.02)
+    assert high > 0.45  # as it would be, were the fans one person's accounts
+
+
+def test_the_shares_of_authors_who_are_all_known_are_exact(study, tmp_path):
+    study.load(posts("a: x", "b: y", "c: z", "d: w", "e: v"))
+    labels = write(tmp_path / "known.csv", "a,red", "b,red", "c,red", "d,blue", "e, Neutral")
+
+    result = study.train(labels=labels)
+
+    assert result.shares == {"blue": [0.25] * 3, "red": [0.75] * 3}
+    assert (result.sides, result.undecided) == (["blue", "red"], 1)
+    assert study.polarization(sides=labels, shuffles=0).users.keys() == {"blue", "red"}
 
 
 def test_a_ring_is_named_and_takes_no_side_from_real_users(study):

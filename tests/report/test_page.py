@@ -57,7 +57,6 @@ def test_only_listed_accounts_are_named_and_no_side_or_term_is_lost_with_the_nam
         )
     )
     study.propagate({"pro": ["yes"], "anti": ["no"]})
-    study.train()
 
     page = opened(browser, study.report().path)
     assert not re.search("jane|mayor|fan0", unquote(page.content()))
