@@ -1,6 +1,7 @@
 """The `name clusters` step: clusters become sides, and the sides suggest seed hashtags."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import polars as pl
 
@@ -50,6 +51,15 @@ def name_clusters(graph: Graph, given: Mapping[int, str]) -> Named:
 def set_aside_seeds(graph: Graph) -> None:
     """The suggested seeds are about to stop being true."""
     graph.folder.own_files.set_aside(graph.folder.path / SEEDS_FILE)
+
+
+def rewrite_seeds(graph: Graph) -> list[Path]:
+    """Write the suggested seeds again from the last naming's run. Returns the file if edited, which is left."""
+    file, own_files = graph.folder.path / SEEDS_FILE, graph.folder.own_files
+    stored = [run.figures.get("seeds", {}) for run in Runs(graph).all if run.step == "name clusters"]
+    if not (stored and file in own_files and _write_seeds(graph, stored[-1])):
+        own_files.delete(file)
+    return [file] if file.exists() and file not in own_files else []
 
 
 def _checked(given: Mapping[int, str], numbers: list[int]) -> dict[int, str]:

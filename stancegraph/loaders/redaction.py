@@ -8,7 +8,7 @@ from itertools import chain
 import polars as pl
 
 from stancegraph.cypher.graph import Graph
-from stancegraph.cypher.runs import Runs
+from stancegraph.cypher.runs import Run, Runs
 
 REDACTED = "[erased]"
 TERM_LISTS = ("words", "hashtags", "top_hashtags", "websites")
@@ -38,16 +38,16 @@ def account_page(handles: Sequence[str]) -> str:
 
 def drop_accounts_from_runs(graph: Graph, names: Set[str]) -> None:
     """Take these ids and lower-case handles out of each run's lists of accounts."""
-    _filter_figures(graph, ["accounts"], lambda name: not {name.lstrip("@"), name.lstrip("@").lower()} & names)
+    _filter_figures(graph, _account_lists, lambda name: not {name.lstrip("@"), name.lstrip("@").lower()} & names)
 
 
 def drop_unused_terms_from_runs(graph: Graph) -> None:
     """Take the words, hashtags and websites that no post or profile still has out of each run's figures and model."""
-    listed = [entry for run in Runs(graph).all for each in _lists_under(TERM_LISTS, run.figures) for entry in each]
+    listed = [entry for run in Runs(graph).all for each in _term_lists(run) for entry in each]
     models = {row["id"]: row["terms"] for row in graph.run("erase/terms")}
     words = {term: term.split()[1:] for terms in models.values() for term in terms}  # the first is the term's kind
     unused = _unused(graph, {*map(_name_of, listed), *chain(*words.values())})
-    _filter_figures(graph, TERM_LISTS, lambda term: term not in unused)
+    _filter_figures(graph, _term_lists, lambda term: term not in unused)
     for run_id, terms in models.items():
         kept = [term if unused.isdisjoint(words[term]) else "" for term in terms]  # each keeps its place in `weights`
         graph.run("erase/write_terms", id=run_id, terms=kept)
@@ -67,9 +67,18 @@ def _unused(graph: Graph, terms: set[str]) -> set[str]:
     return terms
 
 
-def _filter_figures(graph: Graph, keys: Sequence[str], keep: Callable[[str], bool]) -> None:
+def _account_lists(run: Run) -> Iterator[list[object]]:
+    return _lists_under(["accounts"], run.figures)
+
+
+def _term_lists(run: Run) -> Iterator[list[object]]:
+    """Seeds count only where they were suggested from the posts. Other steps' seeds are the researcher's own words."""
+    return _lists_under([*TERM_LISTS, "seeds"] if run.step == "name clusters" else TERM_LISTS, run.figures)
+
+
+def _filter_figures(graph: Graph, lists: Callable[[Run], Iterator[list[object]]], keep: Callable[[str], bool]) -> None:
     for run in Runs(graph).all:
-        for entries in _lists_under(keys, run.figures):
+        for entries in lists(run):
             entries[:] = [entry for entry in entries if keep(_name_of(entry))]
         graph.run("erase/write_figures", id=run.id, figures=json.dumps(run.figures))
 

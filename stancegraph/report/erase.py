@@ -3,7 +3,9 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from stancegraph.clustering.naming import rewrite_seeds
 from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs
 from stancegraph.database.folder import StudyFolder
@@ -11,6 +13,7 @@ from stancegraph.labels.stances import write_stances
 from stancegraph.loaders import erasure
 from stancegraph.loaders.rebuild import check_can_rebuild, rebuild
 from stancegraph.progress import log
+from stancegraph.report.export import delete_exports
 from stancegraph.report.page import write_report
 from stancegraph.validation.sample import rewrite_sheets
 
@@ -19,7 +22,7 @@ ON_OWN_SERVER = (
     "Neo4j at {uri} keeps deleted text in its store and transaction log, and so in its dumps, until the database is "
     "rebuilt. Only its administrator can do that: see “On a server of your own” in docs/responsible-use.md."
 )
-IN_EDITED_FILE = "{path} is not as this study wrote it, so it was left as it is. Take the people out of it yourself."
+IN_EDITED_FILE = "{path} may hold your own work, so it was left as it is. Take the people out of it yourself."
 
 
 def erase(graph: Graph, names: Sequence[str]) -> erasure.Erased:
@@ -30,10 +33,10 @@ def erase(graph: Graph, names: Sequence[str]) -> erasure.Erased:
     folder.clear_scratch()
     if server:
         check_can_rebuild(server)
-    _delete_results(folder)
+    edited = _delete_results(folder)
     erased = erasure.erase(users)
 
-    edited = rewrite_sheets(graph)
+    edited += rewrite_sheets(graph) + rewrite_seeds(graph)
     if Runs(graph).current("load"):
         write_stances(graph)
     if folder.report in folder.own_files:
@@ -51,8 +54,11 @@ def erase(graph: Graph, names: Sequence[str]) -> erasure.Erased:
     return replace(erased, left_to_do=left_to_do)
 
 
-def _delete_results(folder: StudyFolder) -> None:
-    """A notice takes the report's place, which tells a repeated erasure that there is one to write again."""
+def _delete_results(folder: StudyFolder) -> list[Path]:
+    """Returns the edited exports, which are left.
+
+    A notice takes the report's place, which tells a repeated erasure that there is one to write again.
+    """
     own_files = folder.own_files
     if folder.report in own_files:
         with own_files.writing(folder.report) as draft:
@@ -60,7 +66,6 @@ def _delete_results(folder: StudyFolder) -> None:
     else:
         own_files.delete(folder.report)
     own_files.delete(folder.stances)
-    for exports in folder.export_folders:
-        own_files.delete_within(exports)
     if folder.cache.exists():
         shutil.rmtree(folder.cache)
+    return delete_exports(folder)

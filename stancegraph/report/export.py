@@ -1,5 +1,6 @@
 """The `export` step: the study as files that other programs read."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from stancegraph.cypher.graph import Graph
 from stancegraph.cypher.runs import Runs
 from stancegraph.cypher.users import Users
 from stancegraph.database.browser import SIDE_COLOURS, UNDECIDED_COLOUR
+from stancegraph.database.folder import StudyFolder
 from stancegraph.errors import BadInputError
 from stancegraph.loaders.erasure import codes
 from stancegraph.loaders.spreadsheet import defused
@@ -65,6 +67,17 @@ def export(graph: Graph, formats: Sequence[str], folder: Path, pseudonymize: boo
         if "replication" in formats:
             exporter.write_replication()
     return Exported(exporter.written, elapsed())
+
+
+def delete_exports(study: StudyFolder) -> list[Path]:
+    """Delete the exports anywhere in the study's folder. Returns the edited ones in its own two, which are left."""
+    names = {name for each in FILES.values() for name in each}
+    for folder, _, files in os.walk(study.path):
+        for name in names.intersection(files):
+            study.own_files.delete(Path(folder, name))
+    for exports in study.export_folders:
+        study.own_files.delete_within(exports)
+    return [exports / name for exports in study.export_folders for name in sorted(names) if (exports / name).exists()]
 
 
 def _check_kept_apart(folder: Path, pseudonymize: bool) -> None:

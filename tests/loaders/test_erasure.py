@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from stancegraph.errors import BadInputError
+from tests.clustering.groups import camps, retweet
 from tests.support import cli, edges, files_with, posts, snapshot, values
 from tests.validation.debate import QUICK, SEEDS, debate
 
@@ -44,12 +45,13 @@ def test_a_person_leaves_the_graph_and_the_results_and_stays_out(study):
 
 def test_erasing_deletes_no_file_of_the_researchers(study):
     study.load(posts(*LINES))
-    exported = study.export("gexf").files[0]
+    exported = [*study.export("gexf").files, *study.export("gexf", out=study.path / "for" / "gephi").files]
     theirs = [study.path / "notes.outdated.txt", study.path / "export" / "posts.csv"]
     for file in theirs:
         file.write_text("mine")
-    study.erase("zelda")
-    assert not exported.exists()
+    left_to_do = study.erase("zelda").left_to_do
+    assert not any(file.exists() for file in exported)
+    assert str(theirs[1]) in left_to_do[0]
     assert [file.read_text() for file in theirs] == ["mine", "mine"]
 
 
@@ -128,3 +130,15 @@ def test_runs_lose_the_hashtags_and_websites_that_nobody_else_wrote(study):
     after = str(values(study, figures))
     assert not re.search("xyzzy|zelda", after)
     assert all(kept in after for kept in ('"one"', "shared.example", "other.example", "cat"))
+
+
+def test_suggested_seeds_lose_a_hashtag_that_nobody_else_wrote(study):
+    retweets = (f"red{number}: RT @zelda: #xyzzy" for number in range(20))
+    study.load(camps(retweet, {"red": 24, "blue": 18}), posts("zelda: #xyzzy", *retweets))
+    study.cluster()
+    assert "xyzzy" in study.name_clusters({0: "pro", 1: "anti"}).seeds["pro"]
+
+    study.erase("zelda")
+
+    assert pl.read_csv(study.path / "suggested_seeds.csv").rows() == [("goblue", "anti"), ("gored", "pro")]
+    assert "xyzzy" not in str(values(study, "MATCH (run:Run) RETURN run.figures"))
