@@ -21,6 +21,7 @@ from stancegraph.model.calibration import Calibration
 from stancegraph.model.inputs import gather
 from stancegraph.model.prediction import predict
 from stancegraph.model.settings import ModelSettings
+from stancegraph.presets import BAYES, CONTENT, GNN, NETWORK
 
 RANDOM_SEEDS = (0, 1, 2)
 
@@ -39,7 +40,7 @@ def ablations(study: Study, users: pd.DataFrame, seed: int) -> dict[str, float]:
         leaning = labels.names(np.where(model.has_evidence, probabilities.argmax(axis=1), -1))
         return macro_f1(users["gold"], pd.Series(leaning.to_list(), users.index))
 
-    gnn, content, network, bayes = model.components
+    gnn, content, network, bayes = (model.components.logits[name] for name in (GNN, CONTENT, NETWORK, BAYES))
     return {
         "without the GNN": score(1.5 * (content + bayes) + network),
         "without the logistic regression": score(1.5 * (gnn + bayes) + network),

@@ -1,6 +1,6 @@
 """Data on which a model is tempted to be confidently wrong.
 
-python benchmarks/traps.py [generated | congress | guns | trump | forum]...
+python benchmarks/traps.py [generated | congress | guns | trump | ordinary | forum]...
 """
 
 import sys
@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pandas as pd
 from corpora import corpus, loaded, print_table, scratch_study, shared
-from gold import with_gold
+from gold import macro_f1, stance_scores, true_shares, with_gold
 
 from stancegraph import Selection
 from stancegraph.labels.topics import topic
@@ -16,6 +16,10 @@ from stancegraph.labels.topics import topic
 TRUMP_SEEDS = {
     "favor": ["maga", "trump2020", "trump2024", "americafirst", "trumpwon"],
     "against": ["trumpcrimefamily", "impeachtrump", "trumpcult", "trumpisacriminal", "traitortrump", "lockhimup"],
+}
+ORDINARY_SEEDS = {
+    "democrat": ["buildbackbetter", "americanrescueplan", "forthepeople", "endgunviolence"],
+    "republican": ["bidenbordercrisis", "bidenflation", "prolife", "backtheblue"],
 }
 
 
@@ -79,6 +83,32 @@ def trump() -> None:
     print_table(rows)
 
 
+def ordinary() -> None:
+    """Ordinary users made from congress2022, by dealing each member's posts out to users with one post or a few."""
+    random, rows = np.random.default_rng(0), []
+    posts = pd.read_csv(corpus("congress2022") / "tweets.csv.gz", dtype=str)
+    gold = pd.read_csv(corpus("congress2022") / "gold.csv", dtype=str)
+    posts["party"] = (
+        posts[gold.columns[0]].str.lower().map(dict(zip(gold.iloc[:, 0].str.lower(), gold["stance"], strict=True)))
+    )
+    for larger in ORDINARY_SEEDS:
+        kept = posts[random.random(len(posts)) < np.where(posts["party"] == larger, 0.06, 0.015)].dropna(subset="party")
+        sizes = np.minimum(random.pareto(1, len(kept)) + 1, 40).astype(int)
+        kept = kept.assign(member=kept["user_id"].factorize()[0]).sort_values("member", kind="stable")
+        user = np.repeat(np.arange(len(kept)), sizes)[: len(kept)]
+        kept["user_id"] = kept["party"] + kept["member"].astype(str) + "x" + user.astype(str)
+        with scratch_study() as study:
+            shares = study.run(kept[["user_id", "text"]], seeds=ORDINARY_SEEDS).train.shares
+            users = study.stances().query("posts > 0")
+        users["gold"] = users["user_id"].str.extract("([a-z]+)")[0]
+        scores = {"macro-F1": macro_f1(users["gold"], users["leaning"]), **stance_scores(users)}
+        share = "{:.0%}: {:.0%} ({:.0%} to {:.0%})".format(true_shares(users)[larger], *shares[larger])
+        rows.append(
+            {"larger side": larger, "true share: estimate": share, **{k: f"{v:.1f}" for k, v in scores.items()}}
+        )
+    print_table(rows)
+
+
 def forum() -> None:
     with scratch_study() as study:
         study.run(corpus("forum_guns") / "tweets.csv.gz")
@@ -98,6 +128,6 @@ def _row(name: str, users: pd.DataFrame, trained) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (generated, congress, guns, trump, forum)}
+    benchmarks = {each.__name__: each for each in (generated, congress, guns, trump, ordinary, forum)}
     for name in sys.argv[1:] or benchmarks:
         benchmarks[name]()

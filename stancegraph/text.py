@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 UNDECIDED = "undecided"
+NEUTRAL = "neutral"
+"""In a file of labels: the user takes no side."""
 
 _DOTTED_AND_DOTLESS_I = str.maketrans("İı", "ii")
 

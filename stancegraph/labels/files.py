@@ -11,7 +11,7 @@ from stancegraph.loaders.ids import is_rounded, without_decimals
 from stancegraph.loaders.sources import PathLike, one_source
 from stancegraph.loaders.spreadsheet import LINE, NoHeaderError, read_small_table
 from stancegraph.progress import log
-from stancegraph.text import counted
+from stancegraph.text import NEUTRAL, counted, normalise_side
 
 STANCE = {"stance": "stance side label gold_stance"}
 USER = {"user_id": "user_id author_id id", "screen_name": "screen_name handle username user account"}
@@ -90,3 +90,8 @@ def one_label_each(table: pl.DataFrame, path: PathLike) -> pl.DataFrame:
 def described(path: PathLike | None) -> dict[str, str] | None:
     """A file as a run records it."""
     return {"name": str(path), "sha256": one_source(path).sha256} if path else None
+
+
+def is_neutral() -> pl.Expr:
+    """Whether a row's `stance` says that its user takes no side, however that is typed."""
+    return pl.col("stance").map_elements(normalise_side, pl.String) == NEUTRAL

@@ -16,7 +16,7 @@ from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import LINE
 from stancegraph.progress import log
-from stancegraph.text import normalise_side
+from stancegraph.text import NEUTRAL, normalise_side
 
 GIVEN, PROPAGATED = "labels file", "hashtags"
 MOST_SLIPS = 2
@@ -53,6 +53,7 @@ class TrainingLabels:
 
     @property
     def given(self) -> BoolArray:
+        """Who is in the labels file. Those with no side there are neutral."""
         return self.source.eq_missing(GIVEN).to_numpy()
 
     def indirect(self, evidence: Evidence) -> BoolArray:
@@ -89,7 +90,7 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
             table.select(pl.col("row").cast(pl.Int64), pl.col("stance").replace(spelt), source=pl.lit(source))
         )
 
-    propagation, clusters = _stored_sources(runs, sources)
+    (propagation, clusters), neutral = _stored_sources(runs, sources), np.zeros(0, np.int64)
     if propagation:
         sides = Sides(propagation.settings["sides"])
         claim(PROPAGATED, users.properties("heuristic_stance").select(stance="heuristic_stance").with_row_index("row"))
@@ -101,9 +102,13 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
         claim("profile", rules.profile_matches(profiles, rules.read_profile_rules(sources.profile_rules)))
     if sources.labels:
         given = files.locate(files.read_users(sources.labels), users, sources.labels).drop_nulls("stance")
-        _check_new_sides(given, sides, sources.labels)
-        given = given.with_columns(pl.col("stance").map_elements(sides.add, pl.String))
-        claim(GIVEN, files.one_label_each(given, sources.labels))
+        is_side = ~files.is_neutral() | (sides.find(NEUTRAL) is not None)
+        _check_new_sides(given.filter(is_side), sides, sources.labels)
+        spelt = {name: sides.add(name) for name in given.filter(is_side)["stance"].unique(maintain_order=True)}
+        given = given.with_columns(pl.col("stance").replace_strict(spelt, default=NEUTRAL, return_dtype=pl.String))
+        given = files.one_label_each(given, sources.labels)
+        claim(GIVEN, given.filter(is_side))
+        neutral = given.filter(~is_side)["row"].to_numpy()
 
     is_given = pl.col("source") == GIVEN
     every = pl.concat(claims)
@@ -115,6 +120,7 @@ def combine(evidence: Evidence, runs: Runs, sources: LabelSources) -> TrainingLa
     if sources.retweet_threshold is not None:
         before, y = (y, rules.retweet_propagation(y, *evidence.retweeted_and_wrote(), _thresholds(sources, sides)))
         source = source.scatter(np.flatnonzero(before != y), "retweets")
+    y[neutral], source = -1, source.scatter(neutral, GIVEN)
     seeds = propagation.settings["seeds"] if propagation else {}
     return TrainingLabels(y, sides.names, source, [run for run in (propagation, clusters) if run], seeds)
 

@@ -13,7 +13,7 @@ from stancegraph.presets import BAYES, CONTENT, GNN, NETWORK
 
 PRIOR_STRENGTH = 0.2
 """The spread of the log-odds that belief propagation starts from."""
-NETWORK_WEIGHT = 3.0
+NETWORK_WEIGHT = 2.5
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,10 @@ from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, at_mos
 
 MIN_RING, MIN_AUTHOR_SHARE, MIN_LABEL_SHARE = 10, 0.02, 0.1
 """A ring has this many accounts, and this share of all authors or else of a side's labels. Less does no harm."""
-PAIR_CORRELATION, MEMBER_CORRELATION = 0.8, 0.6
-"""Between two accounts that start a group of near duplicates, and between a member and the group's mean."""
+PAIR_CORRELATION = 0.8
+"""Between two accounts that start a group of near duplicates."""
+MEMBER_CORRELATION, TYPICAL_CORRELATION = 0.6, 0.85
+"""With the group's mean, for each member and for the median one. People who repeat a slogan add words of their own."""
 MAX_COMPARED, MAX_GROUPS, SKETCH_WIDTH = 4000, 20, 256
 MIN_EXCLUSIVITY, MIN_EXCLUSIVITY_GAP = 0.6, 0.3
 
@@ -29,16 +31,17 @@ def find_rings(terms: csr_array, posts: IntArray, retweets: csr_array, labels: I
     """Each user's ring from 0, or -1. `terms` has a unit row of the words and hashtags that each user posts.
 
     A ring is many accounts with nearly the same terms, or with one label and terms that hardly anybody else uses.
-    They mostly write their posts or retweet each other: those who retweet the same outsiders are an audience.
+    They mostly write their posts or retweet each other: those who retweet the same few accounts are an audience.
     """
     rings, authors = np.full(len(posts), -1), posts > 0
-    label_counts = np.bincount(labels[labels >= 0])
+    label_counts, writes = np.bincount(labels[labels >= 0]), retweets.sum(axis=1) < posts
     for group in (*_exclusive_groups(terms, authors, labels), *_near_duplicates(terms, authors, labels)):
         members = group & (rings < 0)
         label_shares = np.bincount(labels[members & (labels >= 0)], minlength=len(label_counts)) / label_counts
         matters = members.sum() >= MIN_AUTHOR_SHARE * authors.sum() or label_shares.max() >= MIN_LABEL_SHARE
+        is_source = writes | (retweets.T @ members > 0)
         keeps_to_itself = 2 * (retweets @ ~members) < posts
-        if members.sum() >= MIN_RING and matters and keeps_to_itself[members].mean() > 0.5:
+        if members.sum() >= MIN_RING and matters and (is_source & keeps_to_itself)[members].mean() > 0.5:
             rings[members] = rings.max() + 1
     # Where every side's labelled users look like a ring, that is how this debate speaks.
     is_normal = all(np.mean(rings[labels == side] >= 0) > 0.5 for side in range(len(label_counts)))
@@ -70,7 +73,10 @@ def _near_duplicates(terms: csr_array, authors: BoolArray, labels: IntArray) -> 
     sizes, sums, mean = np.bincount(groups), by_group(sample, groups, count), sample.mean(axis=0)
     for group in np.argsort(-sizes, kind="stable")[: min(MAX_GROUPS, np.sum(sizes >= MIN_RING))]:
         centroid = (sums[[group]].toarray()[0] / sizes[group]).astype(np.float32)
-        yield eligible & (_correlations(terms, centroid, mean) >= MEMBER_CORRELATION)
+        correlations = _correlations(terms, centroid, mean)
+        members = eligible & (correlations >= MEMBER_CORRELATION)
+        if members.any() and np.median(correlations[members]) >= TYPICAL_CORRELATION:
+            yield members
 
 
 def _count_sketch(rows: csr_array, random: np.random.Generator) -> FloatArray:

@@ -28,8 +28,11 @@ def diagnose(
 ) -> tuple[dict[str, list[float]] | None, Diagnostics]:
     """`Trained.shares` and `Trained.diagnostics`."""
     ranges, seeds = None, list[Seed]()
-    if evidence.authors.any() and labels.given[evidence.authors].all():
-        ranges = np.repeat(probabilities[evidence.authors].mean(axis=0)[:, None], 3, axis=1)
+    if (
+        labels.given[evidence.authors].all()
+        and (counts := one_hot(labels.y[evidence.authors], model.sides).sum(axis=0)).any()
+    ):
+        ranges = np.tile(counts / counts.sum(), (3, 1)).T
     elif model.has_skill:
         with working("Testing the shares without some of the labels"):
             ranges, seeds = _shares_and_seeds(model, probabilities, labels, evidence)

@@ -33,10 +33,10 @@ class Prediction:
     def confidence(self) -> FloatArray:
         return np.where(self.has_evidence, self.probabilities.max(axis=1), np.nan)
 
-    def certain_of(self, given: IntArray) -> "Prediction":
-        """With users whose side was given on that side, with certainty. The others have -1."""
-        certain = one_hot(given, self.probabilities.shape[1])
-        return replace(self, probabilities=np.where(given[:, None] >= 0, certain, self.probabilities))
+    def certain_of(self, given: BoolArray, labels: IntArray) -> "Prediction":
+        """With the `given` users' labels as certain. One with no side keeps their leaning, at a confidence near 0."""
+        certain = np.maximum(one_hot(labels, self.probabilities.shape[1]), 1e-6 * self.probabilities)
+        return replace(self, probabilities=np.where(given[:, None], certain, self.probabilities))
 
     def margins(self, components: list[FloatArray]) -> NDArray[np.float64]:
         """Each component's log-odds for the likeliest side over the next, shape (users, components)."""

@@ -38,7 +38,7 @@ def train(graph: Graph, settings: ModelSettings, sources: LabelSources, exclude:
     labels = combine(evidence, runs, sources)
     check_enough(labels)
     inputs = gather(evidence, labels, settings)
-    prediction = predict(inputs, labels.y, settings).certain_of(np.where(labels.given, labels.y, -1))
+    prediction = predict(inputs, labels.y, settings).certain_of(labels.given, labels.y)
     shares, diagnostics = None, None
     if prediction.ensemble and inputs.content:
         shares, diagnostics = diagnose(prediction.ensemble, prediction.probabilities, labels, evidence, inputs.content)

@@ -52,9 +52,10 @@ def current_partition(users: Users, runs: Runs) -> Partition:
 
 
 def read_partition(users: Users, path: PathLike) -> Partition:
-    """From a file of `user_id` or `screen_name`, and `stance`. A blank or "undecided" is no side."""
+    """From a file of `user_id` or `screen_name`, and `stance`. A blank, "neutral" or "undecided" is no side."""
     sides = Sides()
-    table = files.locate(files.read_users(path), users, path).filter(pl.col("stance").str.to_lowercase() != UNDECIDED)
+    table = files.locate(files.read_users(path), users, path)
+    table = table.filter(pl.col("stance").str.to_lowercase() != UNDECIDED, ~files.is_neutral())
     spelt = {name: sides.add(name) for name in table["stance"].unique(maintain_order=True)}
     if len(sides.names) < 2:
         raise BadInputError(f"{path} needs users of this study on at least two sides. Check its stance column.")

@@ -13,8 +13,9 @@ from stancegraph.labels import files
 from stancegraph.labels.stances import current_properties
 from stancegraph.loaders.sources import PathLike
 from stancegraph.metrics import Indexes, macro
+from stancegraph.text import NEUTRAL
 from stancegraph.validation.gold import Disagreement, Share, read_gold
-from stancegraph.validation.scores import NEUTRAL, Reference, Scores, indexes
+from stancegraph.validation.scores import Reference, Scores, indexes
 from stancegraph.validation.seed_check import SeedCheck, check_seeds
 
 ACTIVITY = {"no posts": 0, "1 post": 1, "2-4 posts": 2, "5-19 posts": 5, "20-99 posts": 20, "100+ posts": 100}

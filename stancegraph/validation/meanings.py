@@ -6,7 +6,7 @@ from stancegraph.cypher.runs import Run, Runs
 from stancegraph.errors import BadInputError
 from stancegraph.labels.sides import Sides
 from stancegraph.labels.topics import TOPICS
-from stancegraph.validation.scores import NEUTRAL
+from stancegraph.text import NEUTRAL
 
 NEUTRAL_MEANING = "on none of these sides, or there is no telling"
 

@@ -11,8 +11,6 @@ from stancegraph import metrics
 from stancegraph.metrics import Counts, Indexes
 from stancegraph.text import no_side
 
-NEUTRAL = "neutral"
-
 Interval = tuple[float, float]
 
 

@@ -18,13 +18,13 @@ from stancegraph.labels.sides import Sides
 from stancegraph.labels.stances import current_properties
 from stancegraph.loaders.sources import PathLike
 from stancegraph.progress import log, stopwatch, working
-from stancegraph.text import counted
+from stancegraph.text import NEUTRAL, counted
 from stancegraph.validation.coders import read_listed
 from stancegraph.validation.endpoint import Endpoint, EndpointError, EndpointJudge
 from stancegraph.validation.judge import Failure, Judge
 from stancegraph.validation.meanings import meanings, numbered_by, with_neutral
 from stancegraph.validation.posts import POSTS_A_USER, popular_posts
-from stancegraph.validation.scores import NEUTRAL, indexes, side_names
+from stancegraph.validation.scores import indexes, side_names
 
 NLI_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 

@@ -54,15 +54,15 @@ def test_duplicates_are_learnt_from_once_and_counted_each():
 
 
 @pytest.mark.parametrize(
-    ("retweets_each", "alike", "ring_size"),
-    [(0, 30, 30), (3, 30, 0), (0, 200, 0)],
-    ids=["copied posts", "an audience", "every side"],
+    ("retweeted", "alike", "ring_size"),
+    [([], 30, 30), ([199], 30, 0), ([0], 30, 0), ([], 200, 0)],
+    ids=["copied posts", "an audience", "an audience with its author", "every side"],
 )
-def test_only_accounts_that_write_alike_where_others_do_not_are_a_ring(retweets_each, alike, ring_size):
+def test_only_accounts_that_write_alike_where_others_do_not_are_a_ring(retweeted, alike, ring_size):
     terms, labels = two_vocabularies(200)[0].toarray(), np.repeat([0, 1], 100)
     terms[:alike] = np.arange(80) // 4 == labels[:alike, None]
     retweets = np.zeros((200, 200))
-    retweets[:30, -1] = retweets_each
+    retweets[1:30, retweeted] = 3
 
     rings = find_rings(unit_rows(csr_array(terms)), np.full(200, 3), csr_array(retweets), labels)
 

@@ -15,6 +15,7 @@ def test_the_demo_finds_its_true_sides(demo):
     assert scores.accuracy > 0.95
     assert scores.coverage > 0.6
     assert len(demo.outcome.propagate.rounds) > 1
+    assert not demo.outcome.train.diagnostics.warnings(names=False)
 
 
 def test_a_stance_is_a_confident_leaning(demo):

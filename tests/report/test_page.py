@@ -57,6 +57,9 @@ def test_only_listed_accounts_are_named_and_no_side_or_term_is_lost_with_the_nam
         )
     )
     study.propagate({"pro": ["yes"], "anti": ["no"]})
+    known = study.stances()[["screen_name", "heuristic_stance"]].rename(columns={"heuristic_stance": "stance"})
+    known.to_csv(tmp_path / "known.csv", index=False)
+    study.train(labels=tmp_path / "known.csv")
 
     page = opened(browser, study.report().path)
     assert not re.search("jane|mayor|fan0", unquote(page.content()))
