@@ -1,4 +1,4 @@
-"""The comparison tables of docs/validation.md: every method of `evaluate --compare`, against a corpus's gold.
+"""Every method of `evaluate --compare`, against a corpus's gold.
 
 python benchmarks/comparison.py [CORPUS ...] [--no-encoder] [--zeroshot USERS]
 """
