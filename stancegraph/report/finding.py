@@ -142,7 +142,7 @@ def _estimated(sources: Sources) -> list[Figure]:
         return []
     rows = sorted(((side, *values) for side, values in estimated.items()), key=lambda row: -row[1])
     table = pl.DataFrame(rows, ["side", "estimate", "low", "high"], orient="row")
-    notes = [f"{percent(share)} ({percent(low)} to {percent(high)})" for _, share, low, high in rows]
+    notes = [f"{percent(share)}, range {100 * low:.0f} to {100 * high:.0f}" for _, share, low, high in rows]
     chart = table.with_columns(label="side", series="side", value="estimate", note=pl.Series(notes))
     caption = (
         "Each side's estimated share of the authors who take a side, those in doubt included. The range allows for "
@@ -184,4 +184,4 @@ def _by_the_coders(scores: dict[str, Any]) -> str:
         estimates["neutral"] = scores["neutral_share"]
     ranked = sorted(estimates.items(), key=lambda item: -item[1][0])
     listed = ", ".join(f"{share:.0%} {name} ({low:.0%} to {high:.0%})" for name, (share, low, high) in ranked)
-    return f" The shares above are the model's. The coders' answers, with 95% intervals, give {listed}."
+    return f" The shares above are the model's. Of all authors, the coders' answers give {listed}, with 95% intervals."
