@@ -28,27 +28,21 @@ def diagnose(
 ) -> tuple[dict[str, list[float]] | None, Diagnostics]:
     """`Trained.shares` and `Trained.diagnostics`."""
     ranges, seeds = None, list[Seed]()
-    if (
-        labels.given[evidence.authors].all()
-        and (counts := one_hot(labels.y[evidence.authors], model.sides).sum(axis=0)).any()
-    ):
+    counts = one_hot(labels.y[evidence.authors], model.sides).sum(axis=0)
+    if labels.given[evidence.authors].all() and counts.any():  # nothing is estimated
         ranges = np.tile(counts / counts.sum(), (3, 1)).T
     elif model.has_skill:
         with working("Testing the shares without some of the labels"):
             ranges, seeds = _shares_and_seeds(model, probabilities, labels, evidence)
     shares = None if ranges is None else dict(zip(labels.sides, ranges.astype(float).round(4).tolist(), strict=True))
-    sides, real_labels = (
-        np.array(labels.sides),
-        np.bincount(model.labels[(model.labels >= 0) & (model.rings < 0)], minlength=model.sides),
-    )
-    has_few = ~model.learnt_sides & (real_labels < ENOUGH_LABELS)
+    unlearnt = {labels.sides[side]: int(model.label_counts[side]) for side in np.flatnonzero(~model.learnt_sides)}
     outsiders = model.outsiders & model.authors
     are_many = outsiders.sum() >= max(MIN_OUTSIDERS, MIN_OUTSIDER_SHARE * model.authors.sum())
     return shares, Diagnostics(
         held_out_auc=round(model.skill.auc, 3),
         has_skill=model.has_skill,
-        unlearnt_sides=sides[~model.learnt_sides].tolist(),
-        few_labels=dict(zip(sides[has_few].tolist(), real_labels[has_few].tolist(), strict=True)),
+        unlearnt_sides=list(unlearnt),
+        few_labels={side: count for side, count in unlearnt.items() if count < ENOUGH_LABELS},
         seeds=seeds,
         rings=[_group(model.rings == ring, evidence, content) for ring in range(model.rings.max() + 1)],
         outsiders=_group(outsiders, evidence, content) if are_many and model.has_skill else None,

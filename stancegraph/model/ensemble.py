@@ -47,11 +47,16 @@ class Ensemble:
         has_text, *has_accounts = (np.diff(matrix.indptr) > 0 for matrix in (content.rows, *accounts))
         self.has_evidence: BoolArray = has_text | np.any(has_accounts, axis=0) | (labels >= 0)
 
+        def views(users: IntArray) -> list[csr_array]:
+            return [*content.views(users), *(view[users] for view in accounts)]
+
         def fit_lifts(population: BoolArray) -> Lifts:
             sample = Sample.draw(population, self.labels, duplicate_of, content.rows.nnz, seed)
-            return Lifts(
-                lambda users: [*content.views(users), *(view[users] for view in accounts)], sample, self.labels, seed
-            )
+            return Lifts(views, sample, self.labels, seed)
+
+        def network(priors: FloatArray) -> FloatArray:
+            ties = undirected(retweets.multiply(is_independent[:, None]).tocsr())
+            return neighbour_logits(priors, ties, self.authors)[duplicate_of]
 
         with working("Training", 2 * FOLDS + 3) as advance:
             self.rings = find_rings(content.posted(), posts, retweets, _dropping(labels, indirect))
@@ -67,12 +72,8 @@ class Ensemble:
             is_independent = (duplicate_of == np.arange(len(labels))) & (self.rings < 0)
             teachers = self.authors & ~self.outsiders & is_independent
             linear, pseudo_labels = ContentModel(content.rows, seed), _pseudo_labels(self._lifts, labels, teachers)
-            ties = undirected(retweets.multiply(is_independent[:, None]).tocsr())
-            self.components = fit_components(
-                *(self._lifts, (trainer.scores, linear), pseudo_labels),
-                lambda priors: neighbour_logits(priors, ties, self.authors)[duplicate_of],
-                *(seed, advance),
-            )
+            learners = trainer.scores, linear
+            self.components = fit_components(self._lifts, learners, pseudo_labels, network, seed, advance)
             self.term_weights = np.mean(linear.weights, axis=0) if linear.weights else None
             advance(1)
 
@@ -83,8 +84,8 @@ class Ensemble:
         self.calibration = Calibration(self._sampled, self._weights, self.skill.gini)
         in_sample = self.calibration.probabilities(self._sampled)
         self._sample_shares = shares_of(in_sample, self._weights)
-        has_real_labels = np.isin(range(self.sides), self.labels[self.rings < 0])
-        self.learnt_sides: BoolArray = has_real_labels & self.skill.passes(overlap(in_sample, self._weights))
+        self.label_counts = np.bincount(self.labels[(self.labels >= 0) & (self.rings < 0)], minlength=self.sides)
+        self.learnt_sides: BoolArray = (self.label_counts > 0) & self.skill.passes(overlap(in_sample, self._weights))
 
     @property
     def has_skill(self) -> bool:
