@@ -45,15 +45,10 @@ class Content:
     def of(cls, evidence: Evidence, hidden_hashtags: Iterable[str]) -> "Content":
         """Hide the hashtags that gave the labels, or a model learns those and nothing else."""
         words, link_share = evidence.words_and_links()
-        bags = {
-            "hashtag": evidence.hashtags.shared(hidden_hashtags),
-            "word": words,
-            "profile": evidence.profile_words(),
-        }
-        terms, views = (
-            [f"{kind} " + bag.items for kind, bag in bags.items()],
-            [tfidf(bag.counts) for bag in bags.values()],
-        )
+        bags = {"hashtag": evidence.hashtags.shared(hidden_hashtags), "word": words}
+        bags["profile"] = evidence.profile_words()
+        terms = [f"{kind} " + bag.items for kind, bag in bags.items()]
+        views = [tfidf(bag.counts) for bag in bags.values()]
         del words, bags  # they are large
         kinds = np.sum([np.diff(view.indptr) > 0 for view in views], axis=0)
         return cls(side_by_side(views), kinds, pl.concat(terms), np.cumsum([0, *map(len, terms)]), link_share)

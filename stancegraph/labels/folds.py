@@ -15,6 +15,11 @@ Learner = Callable[[IntArray, BoolArray, BoolArray], FloatArray]
 """From labels, a training mask and a validation mask to every user's score for each side."""
 
 
+def has_every_side(labels: IntArray, sides: int) -> bool:
+    """Whether a model can still be fitted on these labels, of which -1 is none."""
+    return len(np.unique(labels[labels >= 0])) == sides
+
+
 def assign_folds(labels: IntArray, seed: int, count: int = FOLDS) -> IntArray:
     """Each labelled user's fold, evenly within each side. It is -1 for the rest, and for a side's only user."""
     folds, random = np.full(len(labels), -1), np.random.default_rng(seed)

@@ -12,6 +12,7 @@ from stancegraph.errors import BadInputError, MissingStepError
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import BoolArray, IntArray
 from stancegraph.labels import files, rules
+from stancegraph.labels.seeds import by_side
 from stancegraph.labels.sides import Sides
 from stancegraph.loaders.sources import PathLike
 from stancegraph.loaders.spreadsheet import LINE
@@ -59,20 +60,17 @@ class TrainingLabels:
     def indirect(self, evidence: Evidence) -> BoolArray:
         """Who was labelled by propagation, but uses no seed of their side."""
         indirect = self.source.eq_missing(PROPAGATED).to_numpy(writable=True)
-        for index, side in enumerate(self.sides):
-            indirect[(self.y == index) & evidence.users_of(self._seeds_of(side))] = False
+        for side, hashtags in by_side(self.seeds).items():
+            indirect[(self.y == self.sides.index(side)) & evidence.users_of(hashtags)] = False
         return indirect
 
     def labelled_only_by(self, seed: str, evidence: Evidence) -> BoolArray:
         """Who was labelled by propagation, and uses this seed of their side and no other."""
         side = self.seeds[seed]
-        others = [hashtag for hashtag in self._seeds_of(side) if hashtag != seed]
+        others = [hashtag for hashtag in by_side(self.seeds)[side] if hashtag != seed]
         propagated = self.source.eq_missing(PROPAGATED).to_numpy() & (self.y == self.sides.index(side))
         labelled: BoolArray = propagated & evidence.users_of([seed]) & ~evidence.users_of(others)
         return labelled
-
-    def _seeds_of(self, side: str) -> list[str]:
-        return [hashtag for hashtag, its in self.seeds.items() if its == side]
 
     def names(self, indexes: IntArray) -> pl.Series:
         return pl.Series([*self.sides, None], dtype=pl.String).gather(indexes)

@@ -8,14 +8,14 @@ from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import BoolArray, FloatArray, at_most, one_hot
 from stancegraph.features.views import Content
 from stancegraph.labels.training import TrainingLabels
-from stancegraph.model.ensemble import Ensemble
+from stancegraph.model.ensemble import LARGE_GROUP, Ensemble
 from stancegraph.model.results import ENOUGH_LABELS, Diagnostics, Group, Seed
 from stancegraph.model.shares import fit_prior, share_ranges, shares_of
 from stancegraph.progress import working
 
 MIN_LOST = 0.05
 """A seed to which its side owes less of its labels than this is not worth a refit."""
-MIN_OUTSIDERS, MIN_OUTSIDER_SHARE = 10, 0.05
+MIN_OUTSIDERS = 10
 AGREEMENT_GUESS, AGREEMENT_SHRINKAGE = 0.9, 0.1
 MIN_TERM_USERS = 5
 """A term that fewer use could point at a person."""
@@ -37,7 +37,7 @@ def diagnose(
     shares = None if ranges is None else dict(zip(labels.sides, ranges.astype(float).round(4).tolist(), strict=True))
     unlearnt = {labels.sides[side]: int(model.label_counts[side]) for side in np.flatnonzero(~model.learnt_sides)}
     outsiders = model.outsiders & model.authors
-    are_many = outsiders.sum() >= max(MIN_OUTSIDERS, MIN_OUTSIDER_SHARE * model.authors.sum())
+    are_many = outsiders.sum() >= max(MIN_OUTSIDERS, LARGE_GROUP * model.authors.sum())
     return shares, Diagnostics(
         held_out_auc=round(model.skill.auc, 3),
         has_skill=model.has_skill,
@@ -52,8 +52,9 @@ def diagnose(
 def _shares_and_seeds(
     model: Ensemble, probabilities: FloatArray, labels: TrainingLabels, evidence: Evidence
 ) -> tuple[FloatArray, list[Seed]]:
-    weights, seeds, moves = model.authors.astype(np.float32), [], [model.move_without_duplicates(probabilities)]
+    weights = model.authors.astype(np.float32)
     shares = shares_of(probabilities, weights)
+    seeds, moves = [], [model.move_without_duplicates(shares)]
     for hashtag, stance in labels.seeds.items():
         side, users = labels.sides.index(stance), evidence.users_of([hashtag]) & model.authors
         if not users.any():

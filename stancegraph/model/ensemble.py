@@ -16,7 +16,7 @@ from stancegraph.features.evidence import Evidence
 from stancegraph.features.vectors import BoolArray, FloatArray, IntArray, undirected
 from stancegraph.features.views import Content, account_views
 from stancegraph.gnn.training import Trainer
-from stancegraph.labels.folds import FOLDS
+from stancegraph.labels.folds import FOLDS, has_every_side
 from stancegraph.model.belief_propagation import neighbour_logits
 from stancegraph.model.calibration import NEUTRAL_PRIOR, Calibration, ScoredUsers
 from stancegraph.model.components import centred, fit_components
@@ -32,7 +32,9 @@ from stancegraph.presets import OWN_LABEL
 from stancegraph.progress import working
 
 PSEUDO_LABEL_ABOVE = 0.6
-OUTSIDER_ROUNDS, LARGE_GROUP = 3, 0.05
+OUTSIDER_ROUNDS = 3
+LARGE_GROUP = 0.05
+"""The share of the authors from which outsiders are set aside as a group, and pointed out."""
 TIE_BREAK = 1e-3
 
 
@@ -115,15 +117,14 @@ class Ensemble:
     def move_without(self, dropped: BoolArray) -> FloatArray | None:
         """How each share's log-odds would move, had some users no label. None if a side would then have none."""
         labels = np.where(dropped, -1, self.labels)[self._lifts.sample.users]
-        has_every_side = len(np.unique(labels[labels >= 0])) == self.sides
-        return self._move(labels, self._lifts.refitted(labels)) if has_every_side else None
+        return self._move(labels, self._lifts.refitted(labels)) if has_every_side(labels, self.sides) else None
 
     def moves_without_each_fold(self) -> list[FloatArray]:
         return [self._move(labels, lifts) for labels, lifts in self._lifts.fold_fits]
 
-    def move_without_duplicates(self, probabilities: FloatArray) -> FloatArray:
-        """The same, were a crowd of duplicates counted only as far as it counts as evidence."""
-        move: FloatArray = logit(self._sample_shares) - logit(shares_of(probabilities, self.authors.astype(np.float32)))
+    def move_without_duplicates(self, shares: FloatArray) -> FloatArray:
+        """How these shares' log-odds would move, were duplicates counted only as far as they count as evidence."""
+        move: FloatArray = logit(self._sample_shares) - logit(shares)
         return move
 
     def _move(self, labels: IntArray, lifts: FloatArray) -> FloatArray:

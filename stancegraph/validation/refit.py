@@ -12,7 +12,7 @@ from stancegraph.cypher.users import Users
 from stancegraph.errors import BadInputError
 from stancegraph.features.evidence import Evidence
 from stancegraph.features.transformers import choose_device
-from stancegraph.labels.folds import assign_folds
+from stancegraph.labels.folds import assign_folds, has_every_side
 from stancegraph.labels.training import stored_labels
 from stancegraph.metrics import Indexes
 from stancegraph.model.inputs import Inputs, gather
@@ -51,7 +51,7 @@ class Refitter:
         return np.where(self.labels.given, self.labels.y, seeded)
 
     def has_every_side(self, labels: Indexes) -> bool:
-        return len(np.unique(labels[labels >= 0])) == len(self.labels.sides)
+        return has_every_side(labels, len(self.labels.sides))
 
     def method(self, settings: ModelSettings) -> Method:
         return lambda labels: predict(self._inputs(settings), labels, settings).leaning
